@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+  xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.gridtally</groupId>
+    <artifactId>gridtally</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>gridtally-bench</artifactId>
+  <description>The generated site and the benchmarks. Not shipped.</description>
+  <dependencies>
+    <dependency>
+      <groupId>org.gridtally</groupId>
+      <artifactId>gridtally-store</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

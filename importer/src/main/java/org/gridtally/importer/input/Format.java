@@ -1,0 +1,16 @@
+package org.gridtally.importer.input;
+
+import java.io.IOException;
+
+/** One kind of input. */
+public interface Format {
+    /** Looks at {@link Input#head()} alone. */
+    boolean recognises(Input input, ReadOptions options);
+
+    /**
+     * Reads all of the input. A bad record is rejected and the rest is read.
+     *
+     * @throws org.gridtally.core.Failure if the input as a whole cannot be used; the caller adds its name
+     */
+    void read(Input input, ReadOptions options, RunSink sink) throws IOException;
+}

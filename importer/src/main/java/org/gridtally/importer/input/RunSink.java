@@ -1,0 +1,20 @@
+package org.gridtally.importer.input;
+
+import org.gridtally.core.run.Run;
+
+/** Takes what a reader finds in one input. Every job record ends in exactly one of the first four calls. */
+public interface RunSink {
+    void run(Run run);
+
+    /** A pending, running or suspended job. */
+    void notFinished();
+
+    /** A job that ended without having run. */
+    void neverStarted();
+
+    /** A record that cannot be used: what was found and, where it helps, what to do. */
+    void rejected(long line, String cause);
+
+    /** Something the summary should say, such as the zone used. Equal notes are shown once. */
+    void note(String text);
+}
