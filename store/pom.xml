@@ -20,6 +20,13 @@
       <artifactId>jooq</artifactId>
       <version>${jooq.version}</version>
     </dependency>
+    <!-- jOOQ's settings carry these annotations, and the compiler warns without them. -->
+    <dependency>
+      <groupId>jakarta.xml.bind</groupId>
+      <artifactId>jakarta.xml.bind-api</artifactId>
+      <version>4.0.2</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
@@ -90,7 +97,7 @@
               <name>org.jooq.meta.extensions.ddl.DDLDatabase</name>
               <unsignedTypes>false</unsignedTypes>
               <properties>
-                <property><key>scripts</key><value>${project.basedir}/../sql/V*.sql</value></property>
+                <property><key>scripts</key><value>${maven.multiModuleProjectDirectory}/sql/V*_tables.sql</value></property>
                 <property><key>sort</key><value>flyway</value></property>
                 <property><key>defaultNameCase</key><value>lower</value></property>
                 <property><key>parseIgnoreComments</key><value>true</value></property>

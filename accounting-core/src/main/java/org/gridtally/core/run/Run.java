@@ -78,6 +78,11 @@ public record Run(
         return Days.ofEpochS(endS);
     }
 
+    /** The same as {@code equals}, but fast from the first call. */
+    public boolean sameAs(Run other) {
+        return Sightings.same(this, other);
+    }
+
     /** What is left of this run from a later start on: the part after a resize. */
     Run continuedAt(long laterStartS) {
         return new Run(

@@ -38,6 +38,12 @@ public record DayRange(LocalDate first, LocalDate last) {
                 first.isAfter(other.first) ? first : other.first, last.isBefore(other.last) ? last : other.last);
     }
 
+    /** From the earlier first day to the later last day. */
+    public DayRange span(DayRange other) {
+        return new DayRange(
+                first.isBefore(other.first) ? first : other.first, last.isAfter(other.last) ? last : other.last);
+    }
+
     /** The periods that lie whole within this range; it may be empty. */
     public DayRange wholePeriods(Period period) {
         return new DayRange(

@@ -1,8 +1,9 @@
 -- Runs, the rules in force and the rollups made of the two. Times are UTC; a name ending in _s holds seconds
 -- (since 1970, for a moment). NULL is unknown, and so is empty text.
 -- Text is utf8mb4_nopad_bin throughout: names that differ in case, accents or trailing blanks stay apart.
+-- Every statement can be repeated, since MariaDB cannot roll back a migration that was interrupted.
 
-CREATE TABLE cluster (
+CREATE TABLE IF NOT EXISTS cluster (
   cluster_id  SMALLINT NOT NULL PRIMARY KEY,
   cluster     VARCHAR(255) NOT NULL UNIQUE,
   -- Some of its runs came with JobIDRaw alone, so new array tasks must be checked against them.
@@ -10,7 +11,7 @@ CREATE TABLE cluster (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin;
 
 -- Each distinct combination once. Writers hold the lock, and keep it so.
-CREATE TABLE owner (
+CREATE TABLE IF NOT EXISTS owner (
   owner_id       INT NOT NULL PRIMARY KEY,
   cluster_id     SMALLINT NOT NULL,
   batch_system   VARCHAR(8) NOT NULL,
@@ -21,7 +22,7 @@ CREATE TABLE owner (
   qos            VARCHAR(255) NOT NULL
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin;
 
-CREATE TABLE import_log (
+CREATE TABLE IF NOT EXISTS import_log (
   import_id     INT NOT NULL PRIMARY KEY,
   source        VARCHAR(255) NOT NULL,
   started_s     BIGINT NOT NULL,
@@ -38,7 +39,7 @@ CREATE TABLE import_log (
 
 -- A run is known by its cluster, job, task and start. It holds no VO or score: those follow from the rules.
 -- The table has no second index; run_block finds runs by time.
-CREATE TABLE run (
+CREATE TABLE IF NOT EXISTS run (
   -- job DIV 1024.
   job_block       INT NOT NULL,
   cluster_id      SMALLINT NOT NULL,
@@ -74,18 +75,19 @@ CREATE TABLE run (
 
 -- When the runs of a block of job numbers ended, month by month. To read a range of time, take the rows that overlap
 -- it and join run on job_block, cluster_id and end_s BETWEEN first_end_s AND last_end_s.
-CREATE TABLE run_block (
+CREATE TABLE IF NOT EXISTS run_block (
   job_block   INT NOT NULL,
   cluster_id  SMALLINT NOT NULL,
   month_start DATE NOT NULL,
   first_end_s BIGINT NOT NULL,
   last_end_s  BIGINT NOT NULL,
-  PRIMARY KEY (job_block, cluster_id, month_start),
-  KEY run_block_by_time (last_end_s, first_end_s)
+  PRIMARY KEY (job_block, cluster_id, month_start)
 ) ENGINE=InnoDB;
 
+CREATE INDEX IF NOT EXISTS run_block_by_time ON run_block (last_end_s, first_end_s);
+
 -- The [[vo]] and [[benchmark]] rules that the rollups were made under: one row for each value of each key.
-CREATE TABLE rule_setting (
+CREATE TABLE IF NOT EXISTS rule_setting (
   setting_no INT NOT NULL PRIMARY KEY,
   section    VARCHAR(16) NOT NULL,
   rule_no    INT NOT NULL,
@@ -95,7 +97,7 @@ CREATE TABLE rule_setting (
 
 -- Exact sums by VO, for every day, week, month and year. org.gridtally.core.tally.Measure explains the columns:
 -- those that start with spread_ are on that basis, the others on the ended basis, and the four counts serve both.
-CREATE TABLE rollup_vo (
+CREATE TABLE IF NOT EXISTS rollup_vo (
   period_kind             VARCHAR(5) NOT NULL,
   period_start            DATE NOT NULL,
   cluster_id              SMALLINT NOT NULL,
@@ -135,7 +137,7 @@ CREATE TABLE rollup_vo (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin;
 
 -- The same sums by owner, for days and months.
-CREATE TABLE rollup_owner (
+CREATE TABLE IF NOT EXISTS rollup_owner (
   period_kind             VARCHAR(5) NOT NULL,
   period_start            DATE NOT NULL,
   owner_id                INT NOT NULL,
@@ -173,7 +175,7 @@ CREATE TABLE rollup_owner (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin;
 
 -- Monthly histograms of the runs that ended. org.gridtally.core.tally.Histogram defines the bins.
-CREATE TABLE rollup_bin (
+CREATE TABLE IF NOT EXISTS rollup_bin (
   histogram         VARCHAR(10) NOT NULL,
   period_start      DATE NOT NULL,
   cluster_id        SMALLINT NOT NULL,
@@ -192,7 +194,7 @@ CREATE TABLE rollup_bin (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin;
 
 -- Monthly counts of the runs that ended. A run counts on each of its nodes.
-CREATE TABLE rollup_node (
+CREATE TABLE IF NOT EXISTS rollup_node (
   period_start  DATE NOT NULL,
   cluster_id    SMALLINT NOT NULL,
   node          VARCHAR(255) NOT NULL,

@@ -1,0 +1,92 @@
+package org.gridtally.core.rules;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.gridtally.core.BadValue;
+import org.gridtally.core.Text;
+import org.gridtally.core.run.BatchSystem;
+import org.gridtally.core.run.HostList;
+import org.gridtally.core.run.Owner;
+import org.gridtally.core.settings.Section;
+import org.gridtally.core.settings.Values;
+import org.gridtally.core.time.DayRange;
+
+/** One {@code [[benchmark]]} entry. It is compared by identity, since its set of nodes can be large. */
+final class BenchmarkRule {
+    private static final BigDecimal MAX_PER_CORE = BigDecimal.valueOf(1000);
+
+    private final Score score;
+    private final DayRange days;
+    private final Globs cluster;
+    private final Globs partition;
+    private final Optional<BatchSystem> batchSystem;
+    private final Set<String> nodes = new HashSet<>();
+
+    BenchmarkRule(Section rule) {
+        rule.require("per_core");
+        score = new Score(
+                rule.value("per_core", BenchmarkRule::micro).orElse(0L),
+                rule.value("name", BenchmarkRule::isHepScore23).orElse(false));
+        days = rule.days();
+        cluster = Globs.read(rule, "cluster");
+        partition = Globs.read(rule, "partition");
+        batchSystem = rule.value("batch_system", BatchSystem::ofKey);
+        rule.values("nodes", BenchmarkRule::hosts).forEach(nodes::addAll);
+        if (rule.has("nodes") && String.join("", rule.texts("nodes")).isEmpty()) {
+            rule.fault("nodes", "is empty: leave the key out to score every node");
+        }
+    }
+
+    Score score() {
+        return score;
+    }
+
+    DayRange days() {
+        return days;
+    }
+
+    boolean appliesTo(Owner owner, LocalDate endDay) {
+        return days.contains(endDay)
+                && cluster.match(owner.cluster())
+                && partition.match(owner.partition())
+                && batchSystem.orElse(owner.batchSystem()) == owner.batchSystem();
+    }
+
+    boolean coversEveryNode() {
+        return nodes.isEmpty();
+    }
+
+    /** Torque logs full domain names, which the short name covers. */
+    boolean covers(String node) {
+        int dot = node.indexOf('.');
+        return coversEveryNode() || nodes.contains(node) || (dot > 0 && nodes.contains(node.substring(0, dot)));
+    }
+
+    private static List<String> hosts(String list) {
+        if (list.contains("*") || list.contains("?")) {
+            throw new BadValue(Text.quoted(list) + " is a pattern, but it must be a host list such as wn[001-150]");
+        }
+        return HostList.expand(list);
+    }
+
+    private static long micro(String text) {
+        BigDecimal perCore = Values.amount(text).setScale(Score.DECIMALS, RoundingMode.HALF_UP);
+        if (perCore.signum() == 0 || perCore.compareTo(MAX_PER_CORE) > 0) {
+            throw new BadValue("found " + text
+                    + ", but it must be above 0 and at most 1000: the node's score divided by its Slurm CPUs");
+        }
+        return perCore.unscaledValue().longValueExact();
+    }
+
+    private static boolean isHepScore23(String name) {
+        if (!name.equalsIgnoreCase("HS06") && !name.equalsIgnoreCase("HEPscore23")) {
+            throw new BadValue("found " + Text.quoted(name) + ", but it must be HS06 or HEPscore23");
+        }
+        return name.equalsIgnoreCase("HEPscore23");
+    }
+}

@@ -1,0 +1,61 @@
+package org.gridtally.core.rules;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.gridtally.core.run.HostList;
+import org.jspecify.annotations.Nullable;
+
+/** Scores node lists under the benchmark entries that apply to some owner and day. Not for several threads. */
+public final class Scorer {
+    /** Lists of many nodes seldom repeat, and must not fill the memory. */
+    private static final int MAX_REMEMBERED = 20_000;
+
+    private final List<BenchmarkRule> rules;
+    private final Map<String, Optional<Score>> byList = new HashMap<>();
+    private final Map<String, Optional<Score>> byNode = new HashMap<>();
+
+    Scorer(List<BenchmarkRule> rules) {
+        this.rules = rules;
+    }
+
+    /** The mean of the nodes' scores; none if any node has none. Unknown nodes take an entry that names no nodes. */
+    public @Nullable Score of(String hostList) {
+        if (rules.isEmpty() || rules.get(0).coversEveryNode()) {
+            return rules.isEmpty() ? null : rules.get(0).score();
+        }
+        Optional<Score> score = byList.get(hostList);
+        if (score == null) {
+            if (byList.size() == MAX_REMEMBERED) {
+                byList.clear();
+            }
+            score = hostList.isEmpty() ? ofNode("") : mean(HostList.expand(hostList));
+            byList.put(hostList, score);
+        }
+        return score.orElse(null);
+    }
+
+    public Optional<Score> ofNode(String node) {
+        return byNode.computeIfAbsent(
+                node,
+                name -> rules.stream()
+                        .filter(rule -> rule.covers(name))
+                        .findFirst()
+                        .map(BenchmarkRule::score));
+    }
+
+    private Optional<Score> mean(List<String> nodes) {
+        long sum = 0;
+        boolean hepScore23 = true;
+        for (String node : nodes) {
+            Optional<Score> score = ofNode(node);
+            if (score.isEmpty()) {
+                return score;
+            }
+            sum += score.get().micro();
+            hepScore23 &= score.get().hepScore23();
+        }
+        return Optional.of(new Score((sum + nodes.size() / 2) / nodes.size(), hepScore23));
+    }
+}

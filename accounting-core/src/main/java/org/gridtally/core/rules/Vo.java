@@ -1,0 +1,26 @@
+package org.gridtally.core.rules;
+
+import java.util.Locale;
+import org.gridtally.core.run.Owner;
+
+/** The experiment that a run is counted for, and how it was found. */
+public record Vo(String name, Kind kind) {
+    /** Only {@code GRID} work goes to EGI by default. */
+    public enum Kind {
+        GRID,
+        LOCAL,
+        /** No rule matched. */
+        FALLBACK;
+
+        /** The spelling in the database. */
+        public String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    static Vo fallback(Owner owner) {
+        String name = !owner.account().isEmpty() ? owner.account() : owner.group();
+        // VO names are public, and users' names are not.
+        return new Vo(name.isEmpty() ? "unknown" : name.equals(owner.user()) ? "personal" : name, Kind.FALLBACK);
+    }
+}

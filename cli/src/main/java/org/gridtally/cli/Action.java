@@ -1,0 +1,45 @@
+package org.gridtally.cli;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.gridtally.cli.config.Config;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** A command that may use the configuration and the database. */
+public abstract class Action implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            order = 900,
+            description =
+                    "The TOML configuration. Default: $GRIDTALLY_CONFIG, else /etc/gridtally/gridtally.toml if it exists.")
+    private @Nullable Path configFile;
+
+    @Option(
+            names = "--db",
+            paramLabel = "JDBC_URL",
+            order = 901,
+            description = "The database. Default: $GRIDTALLY_DB, else the configuration's, else a private one.")
+    private @Nullable String databaseUrl;
+
+    /** Returns one of {@link Exit}'s statuses. */
+    protected abstract int run(Context context);
+
+    @Override
+    public final Integer call() {
+        Terminal terminal = ((Main) spec.root().userObject()).terminal();
+        Config config = Config.load(Optional.ofNullable(configFile)
+                .or(() -> terminal.variable("GRIDTALLY_CONFIG").map(Path::of)));
+        try (Context context = new Context(
+                terminal, config, Optional.ofNullable(databaseUrl).or(() -> terminal.variable("GRIDTALLY_DB")))) {
+            return run(context);
+        }
+    }
+}

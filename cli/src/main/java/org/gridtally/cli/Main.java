@@ -1,0 +1,133 @@
+package org.gridtally.cli;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.gridtally.core.BadValue;
+import org.gridtally.core.Failure;
+import org.gridtally.core.UsageFailure;
+import org.gridtally.core.run.JobId;
+import org.gridtally.core.settings.Values;
+import org.gridtally.core.time.DayRange;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Finds the command, runs it, and turns its failure into a message and an exit status. */
+@Command(
+        name = "gridtally",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        sortOptions = false,
+        usageHelpAutoWidth = false,
+        usageHelpWidth = 100,
+        synopsisSubcommandLabel = "COMMAND",
+        description = "Tells a Slurm or WLCG grid site who used the cluster, and how well.")
+public final class Main {
+    private final Terminal terminal;
+
+    private Main(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public static void main(String[] args) {
+        System.exit(run(Terminal.system(), args));
+    }
+
+    public static int run(Terminal terminal, String... args) {
+        Main main = new Main(terminal);
+        int status;
+        try {
+            status = main.commandLine(args.length == 0 ? "" : args[0])
+                    .execute(args.length == 0 ? new String[] {"--help"} : args);
+        } catch (OutOfMemoryError e) {
+            terminal.say(
+                    "gridtally: out of memory. Allow more with GRIDTALLY_JAVA_OPTS=-Xmx4g; for a report on very large files, import them first.");
+            status = Exit.FAILED;
+        }
+        // checkError flushes; a full disk must not pass for a whole report.
+        if (terminal.out().checkError()) {
+            terminal.say("gridtally: standard output could not be written to its end.");
+            return Exit.FAILED;
+        }
+        return status;
+    }
+
+    /** With every command, for generating the shell completion and the man page. */
+    public static CommandLine allCommands() {
+        return new Main(Terminal.system()).commandLine("");
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    private CommandLine commandLine(String wanted) {
+        CommandLine line = new CommandLine(this);
+        List<Feature.Verb> verbs = new ArrayList<>();
+        Features.ALL.forEach(feature -> verbs.addAll(feature.commands()));
+        // Reflecting on every command would cost each of them a tenth of a second.
+        boolean known = verbs.stream().anyMatch(verb -> verb.name().equals(wanted));
+        for (Feature.Verb verb : verbs) {
+            if (!known || verb.name().equals(wanted)) {
+                line.addSubcommand(verb.name(), verb.type());
+            }
+        }
+        return line.registerConverter(DayRange.class, converter(DayRange::parse))
+                .registerConverter(ZoneId.class, converter(Values::zone))
+                .registerConverter(JobId.class, converter(JobId::parse))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setParameterExceptionHandler((e, args) -> misused(e))
+                .setExecutionExceptionHandler((e, command, parsed) -> failed(e));
+    }
+
+    private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
+        return text -> {
+            try {
+                return parser.apply(text);
+            } catch (BadValue e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        };
+    }
+
+    private int misused(ParameterException e) {
+        // A mistyped --db is echoed with its URL.
+        terminal.say("gridtally: " + String.valueOf(e.getMessage()).replaceAll("(?i)(password=)[^&\\s']*", "$1***"));
+        UnmatchedArgumentException.printSuggestions(e, terminal.err());
+        terminal.say("Try '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        return Exit.USAGE;
+    }
+
+    private int failed(Exception e) {
+        if (e instanceof Failure || e instanceof BadValue) {
+            terminal.say("gridtally: " + e.getMessage());
+        } else if (e instanceof ArithmeticException) {
+            terminal.say(
+                    "gridtally: a total has outgrown what can be stored exactly. Look for absurd times, cores or memory in the input.");
+        } else {
+            terminal.say("gridtally: internal error. Please report it with these lines:");
+            e.printStackTrace(terminal.err());
+        }
+        return e instanceof UsageFailure ? Exit.USAGE : Exit.FAILED;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "gridtally "
+                        + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+}

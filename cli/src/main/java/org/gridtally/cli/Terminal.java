@@ -1,0 +1,44 @@
+package org.gridtally.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.Optional;
+import org.gridtally.core.Text;
+
+/**
+ * All that a command has of the outside world, so that tests can stand in for it.
+ *
+ * @param out results
+ * @param err progress, summaries and warnings
+ * @param interactive whether a person is watching {@code err}
+ */
+public record Terminal(
+        InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
+
+    static Terminal system() {
+        // The launcher knows whether standard error is a terminal; Java 17 cannot tell.
+        return new Terminal(
+                System.in,
+                new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
+                new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+                System.getenv(),
+                Boolean.getBoolean("gridtally.interactive"));
+    }
+
+    /** Writes a message to standard error, with whatever could steer the terminal spelled out. */
+    public void say(String message) {
+        out.flush();
+        message.lines().map(Text::printable).forEach(err::println);
+        err.flush();
+    }
+
+    /** An environment variable, unless it is unset or empty. */
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+}

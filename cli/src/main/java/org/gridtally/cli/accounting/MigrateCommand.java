@@ -1,0 +1,22 @@
+package org.gridtally.cli.accounting;
+
+import org.gridtally.cli.Action;
+import org.gridtally.cli.Context;
+import org.gridtally.cli.Exit;
+import org.gridtally.store.db.Database;
+import org.gridtally.store.db.Schema;
+import picocli.CommandLine.Command;
+
+@Command(description = "Bring the database's schema up to this release.")
+final class MigrateCommand extends Action {
+    @Override
+    protected int run(Context context) {
+        try (Database database = Database.connect(context.address())) {
+            int before = Schema.migrate(database);
+            context.terminal()
+                    .say("Database " + database.address() + (before == Schema.VERSION ? " already has" : " now has")
+                            + " schema " + Schema.VERSION + ".");
+        }
+        return Exit.DONE;
+    }
+}

@@ -1,0 +1,92 @@
+package org.gridtally.cli.accounting;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.function.Function;
+import org.gridtally.cli.Action;
+import org.gridtally.cli.Context;
+import org.gridtally.cli.Exit;
+import org.gridtally.cli.Terminal;
+import org.gridtally.core.Failure;
+import org.gridtally.core.Text;
+import org.gridtally.core.UsageFailure;
+import org.gridtally.core.time.DayRange;
+import org.gridtally.store.db.WriteSession;
+import org.gridtally.store.imports.Removal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Take out what one import added, or a cluster's runs in a range of days.")
+final class RemoveCommand extends Action {
+    @Option(names = "--import", paramLabel = "N", description = "The import's number, as status lists it.")
+    private @Nullable Integer importNumber;
+
+    @Option(
+            names = "--cluster",
+            paramLabel = "NAME",
+            description = "With --from and --to: the cluster whose runs ended in that range.")
+    private @Nullable String cluster;
+
+    @Mixin
+    private RangeOptions range;
+
+    @Option(names = "--dry-run", description = "Show the change by month and VO, and remove nothing.")
+    private boolean dryRun;
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Do not ask first.")
+    private boolean yes;
+
+    @Override
+    protected int run(Context context) {
+        Function<WriteSession, Long> removal = removal();
+        Terminal terminal = context.terminal();
+        if (dryRun || !yes) {
+            String runs = Text.counted(Preview.writeOrPreview(context, true, removal), "run") + " from "
+                    + context.database().address();
+            if (dryRun) {
+                terminal.say("Dry run: this would remove " + runs + ".");
+                return Exit.DONE;
+            }
+            terminal.say("Remove " + runs + "? [y/N]");
+            if (!answeredYes(terminal)) {
+                throw new Failure("Nothing was removed. Answer y, or give --yes.");
+            }
+        }
+        terminal.say("Removed " + Text.counted(Preview.writeOrPreview(context, false, removal), "run") + " from "
+                + context.database().address() + ".");
+        if (importNumber != null) {
+            terminal.say(
+                    "A run belongs to the first import that held it. If later files overlap this one, import them again.");
+        }
+        return Exit.DONE;
+    }
+
+    private Function<WriteSession, Long> removal() {
+        Integer number = importNumber;
+        String name = cluster;
+        if (number != null && name == null && !range.hasFrom() && !range.hasTo()) {
+            return session -> Removal.ofImport(session, number);
+        }
+        if (number == null && name != null && range.hasFrom() && range.hasTo()) {
+            DayRange days = range.days();
+            return session -> Removal.ofRange(session, name, days);
+        }
+        throw new UsageFailure("Give either --import N, or all of --cluster, --from and --to.");
+    }
+
+    private static boolean answeredYes(Terminal terminal) {
+        try {
+            String answer = new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)).readLine();
+            return answer != null && answer.strip().matches("(?i)y|yes");
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package org.gridtally.cli.config;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.gridtally.cli.Features;
+import org.gridtally.core.Text;
+import org.gridtally.core.UsageFailure;
+import org.gridtally.core.rules.Rules;
+import org.gridtally.core.settings.Section;
+
+/** The one optional configuration file, read whole and checked before any command runs. */
+public final class Config {
+    private static final Path DEFAULT_FILE = Path.of("/etc/gridtally/gridtally.toml");
+
+    private final DatabaseSettings database;
+    private final List<ClusterSettings> clusters;
+    private final Optional<Rules> rules;
+    private final List<Object> featureSettings = new ArrayList<>();
+
+    private Config(Section root) {
+        database = DatabaseSettings.read(root.table("database"));
+        clusters = ClusterSettings.readAll(root);
+        rules = Optional.of(Rules.read(root)).filter(read -> Rules.givenIn(root));
+        Features.ALL.forEach(feature -> featureSettings.addAll(feature.settings(root)));
+    }
+
+    /** @throws UsageFailure naming every fault */
+    public static Config load(Optional<Path> named) {
+        // A default file that this user may not see is an error, not a reason to use another database.
+        Optional<Path> file =
+                named.or(() -> Files.notExists(DEFAULT_FILE) ? Optional.empty() : Optional.of(DEFAULT_FILE));
+        Section root = file.isPresent() ? TomlFile.read(file.get()) : Section.root();
+        Config config = new Config(root);
+        List<String> faults = new ArrayList<>(root.faults());
+        root.strays().forEach(stray -> faults.add(stray.place() + stray.key() + ": unknown key; " + suggestion(stray)));
+        if (!faults.isEmpty()) {
+            throw invalid(file.orElse(DEFAULT_FILE), faults);
+        }
+        return config;
+    }
+
+    public DatabaseSettings database() {
+        return database;
+    }
+
+    public List<ClusterSettings> clusters() {
+        return clusters;
+    }
+
+    /** Empty if the file gives none, in which case the stored rules apply. */
+    public Optional<Rules> rules() {
+        return rules;
+    }
+
+    /** What a {@link Feature} read. */
+    public <T> T get(Class<T> type) {
+        return featureSettings.stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    static UsageFailure invalid(Path file, List<String> faults) {
+        return new UsageFailure(
+                file + " has " + Text.counted(faults.size(), "fault") + ":\n  " + String.join("\n  ", faults));
+    }
+
+    private static String suggestion(Section.Stray stray) {
+        Function<String, Integer> distance = known -> LevenshteinDistance.getDefaultInstance()
+                .apply(known, stray.key().toLowerCase(Locale.ROOT));
+        return stray.known().stream()
+                .min(Comparator.comparing(distance))
+                .filter(known -> distance.apply(known) <= Math.max(2, known.length() / 3))
+                .map(known -> "did you mean " + known + "?")
+                .orElse("the keys here are " + String.join(", ", new TreeSet<>(stray.known())));
+    }
+}

@@ -1,0 +1,127 @@
+package org.gridtally.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.gridtally.store.TestDatabases;
+import org.gridtally.store.db.Address;
+
+/** Runs the program in this JVM, as a user with a database and a configuration of their own would. */
+public final class Cli {
+    public static final Path CHECKOUT = Path.of(System.getProperty("gridtally.checkout"));
+    /** Real sacct output. */
+    public static final Path LAB = CHECKOUT.resolve("testdata/slurm-lab");
+    /** Other people's files, which are not always there. */
+    public static final Path SHARED_DATA = CHECKOUT.resolveSibling("shared/data");
+
+    private static final ObjectMapper JSON =
+            new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+    public record Result(int status, String out, String err) {
+        /** Fails the test, showing standard error, unless the command exited 0. */
+        public Result ok() {
+            assertThat(status).as(err).isZero();
+            return this;
+        }
+
+        public List<Map<String, Object>> json() {
+            try {
+                return JSON.readValue(out, new TypeReference<>() {});
+            } catch (IOException e) {
+                throw new AssertionError(out + err, e);
+            }
+        }
+    }
+
+    private final Path folder;
+    private final Address database;
+    private final Map<String, String> environment = new HashMap<>();
+
+    public Cli(Path folder) {
+        this(folder, TestDatabases.create());
+    }
+
+    public Cli(Path folder, Address database) {
+        this.folder = folder;
+        this.database = database;
+        environment.put("GRIDTALLY_DB", database.url());
+        environment.put("GRIDTALLY_HOME", folder.toString());
+        configure("");
+    }
+
+    public Address database() {
+        return database;
+    }
+
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    /** Sets the configuration of the commands that follow. */
+    public Cli configure(String toml) {
+        environment.put(
+                "GRIDTALLY_CONFIG", file(UUID.randomUUID() + ".toml", toml).toString());
+        return this;
+    }
+
+    public Path file(String name, String text) {
+        try {
+            return Files.writeString(folder.resolve(name), text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Result run(Object... args) {
+        return runWithInput("", args);
+    }
+
+    public Result runWithInput(String input, Object... args) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        Terminal terminal = new Terminal(
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                environment,
+                false);
+        int status = Main.run(terminal, Stream.of(args).map(Object::toString).toArray(String[]::new));
+        return new Result(status, out.toString(), err.toString());
+    }
+
+    /** The rows of a command that must succeed, asked for as JSON. */
+    public List<Map<String, Object>> rows(Object... args) {
+        return run(Stream.concat(Stream.of(args), Stream.of("--format", "json")).toArray())
+                .ok()
+                .json();
+    }
+
+    /** Runs a statement in the database, behind the program's back. */
+    public void sql(String statement) {
+        try (Connection connection = DriverManager.getConnection(database.url());
+                Statement sql = connection.createStatement()) {
+            sql.execute(statement);
+        } catch (SQLException e) {
+            throw new AssertionError(statement, e);
+        }
+    }
+}

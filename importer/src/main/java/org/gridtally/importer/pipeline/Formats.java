@@ -1,0 +1,39 @@
+package org.gridtally.importer.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.List;
+import org.gridtally.core.Failure;
+import org.gridtally.core.Text;
+import org.gridtally.importer.input.ByteLines;
+import org.gridtally.importer.input.Format;
+import org.gridtally.importer.input.Input;
+import org.gridtally.importer.input.ReadOptions;
+import org.gridtally.importer.input.RunSink;
+import org.gridtally.importer.sacct.SacctFormat;
+
+/** Recognises the kind of an input, and reads it. */
+final class Formats {
+    /** sacct comes last: with {@code --fields}, any text could be its output. */
+    private static final List<Format> ALL = List.of(new SacctFormat());
+
+    private Formats() {}
+
+    static void read(Input input, ReadOptions options, RunSink sink) throws IOException {
+        for (Format format : ALL) {
+            if (format.recognises(input, options)) {
+                format.read(input, options, sink);
+                return;
+            }
+        }
+        if (!input.head().isBlank()
+                || !new String(input.bytes().readNBytes(ByteLines.MAX_LINE_BYTES), UTF_8).isBlank()) {
+            throw new Failure("this is not sacct output, a Torque log or a report that gridtally knows. It starts with "
+                    + Text.quoted(input.head().strip())
+                    + ".\nFor sacct output with no header, name its columns with --fields. To save new output, run:\n  "
+                    + "RECOMMENDED");
+        }
+        sink.note("Some input is empty.");
+    }
+}

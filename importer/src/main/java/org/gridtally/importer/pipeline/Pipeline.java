@@ -1,0 +1,141 @@
+package org.gridtally.importer.pipeline;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.function.LongConsumer;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.gridtally.core.Failure;
+import org.gridtally.core.UsageFailure;
+import org.gridtally.core.identity.Ledger;
+import org.gridtally.core.identity.WouldCountTwice;
+import org.gridtally.core.run.Run;
+import org.gridtally.importer.input.Input;
+import org.gridtally.importer.input.ReadOptions;
+import org.jspecify.annotations.Nullable;
+
+/** Reads files on one thread while the caller's thread puts their runs into a ledger. */
+public final class Pipeline {
+    private static final int BATCH_RUNS = 16_384;
+    /** Keeps a batch small even if its jobs are each on thousands of nodes. */
+    private static final int BATCH_NODE_CHARS = 4 << 20;
+
+    private static final int WAITING_BATCHES = 3;
+
+    /** A batch never spans two inputs, so that a refusal can name its file. An empty one ends the stream. */
+    private record Batch(String inputName, List<Run> runs) {}
+
+    private final BlockingQueue<Batch> batches = new ArrayBlockingQueue<>(WAITING_BATCHES);
+    private final Sources sources;
+    private final ReadOptions options;
+    private final Findings findings;
+    private final LongConsumer progress;
+    private List<Run> pending = new ArrayList<>();
+    private int pendingNodeChars;
+    private volatile @Nullable Throwable failure;
+
+    private Pipeline(Sources sources, ReadOptions options, Findings findings, LongConsumer progress) {
+        this.sources = sources;
+        this.options = options;
+        this.findings = findings;
+        this.progress = progress;
+    }
+
+    /** @param progress told now and then how many of {@link Sources#totalBytes()} have been read */
+    public static void run(
+            Sources sources, ReadOptions options, Ledger ledger, Findings findings, LongConsumer progress) {
+        new Pipeline(sources, options, findings, progress).feed(ledger);
+    }
+
+    private void feed(Ledger ledger) {
+        Thread reader = new Thread(this::readAll, "reader");
+        reader.setDaemon(true);
+        reader.start();
+        try {
+            for (Batch batch = batches.take(); !batch.runs.isEmpty(); batch = batches.take()) {
+                try {
+                    ledger.add(batch.runs);
+                } catch (WouldCountTwice e) {
+                    throw new WouldCountTwice(batch.inputName + ": " + e.getMessage());
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("Interrupted.", e);
+        } finally {
+            reader.interrupt();
+        }
+        if (failure instanceof RuntimeException exception) {
+            throw exception;
+        } else if (failure instanceof Error error) {
+            throw error;
+        }
+    }
+
+    private void readAll() {
+        try {
+            long bytesBefore = 0;
+            for (Path file : sources.files()) {
+                bytesBefore += read(file, bytesBefore);
+            }
+        } catch (RuntimeException | Error e) {
+            failure = e;
+        }
+        if (!Thread.currentThread().isInterrupted()) {
+            try {
+                batches.put(new Batch("", List.of()));
+            } catch (InterruptedException nobodyIsWaiting) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private long read(Path file, long bytesBefore) {
+        String name = sources.name(file);
+        try (BoundedInputStream counted =
+                BoundedInputStream.builder().setInputStream(sources.open(file)).get()) {
+            Input input = Input.open(name, counted);
+            try (InputStream decompressor = input.bytes()) {
+                Formats.read(new Input(name, input.head(), decompressor), options, findings.sink(name, run -> {
+                    pending.add(run);
+                    pendingNodeChars += run.nodes().length();
+                    if (pending.size() == BATCH_RUNS || pendingNodeChars > BATCH_NODE_CHARS) {
+                        send(name, bytesBefore + counted.getCount());
+                    }
+                }));
+            }
+            send(name, bytesBefore + counted.getCount());
+            return counted.getCount();
+        } catch (IOException | UncheckedIOException e) {
+            throw new Failure(
+                    name + ": cannot be read to its end ("
+                            + Objects.requireNonNullElse(e.getMessage(), "it is cut short")
+                            + "). Check its permissions, and that it is whole.",
+                    e);
+        } catch (UsageFailure e) {
+            throw new UsageFailure(name + ": " + e.getMessage());
+        } catch (Failure e) {
+            throw new Failure(name + ": " + e.getMessage(), e);
+        }
+    }
+
+    private void send(String name, long bytesRead) {
+        try {
+            if (!pending.isEmpty()) {
+                batches.put(new Batch(name, pending));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("interrupted", e);
+        }
+        pending = new ArrayList<>();
+        pendingNodeChars = 0;
+        progress.accept(bytesRead);
+    }
+}

@@ -1,0 +1,30 @@
+package org.gridtally.store.db;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.gridtally.core.UsageFailure;
+import org.jspecify.annotations.Nullable;
+
+/** Where a database is, and who connects to it. */
+public record Address(
+        String url, @Nullable String user, @Nullable String password) {
+    private static final String SCHEME = "jdbc:mariadb:";
+
+    public Address {
+        if (!url.startsWith(SCHEME)) {
+            throw new UsageFailure(
+                    "The database URL must start with " + SCHEME + ", as in jdbc:mariadb://db.example.org/gridtally.");
+        }
+        if (url.matches("[^?]*@.*")) {
+            throw new UsageFailure(
+                    "The database URL cannot hold user:password@. Set user and password_file under [database], or end it with ?user=NAME&password=SECRET.");
+        }
+    }
+
+    /** Fit for summaries and logs: without the options, which may hold a password. */
+    @Override
+    public String toString() {
+        Matcher socket = Pattern.compile("[?&]localSocket=([^&]*)").matcher(url);
+        return url.replaceFirst("(?s)[?;&].*", "") + (socket.find() ? " (socket " + socket.group(1) + ")" : "");
+    }
+}

@@ -1,0 +1,130 @@
+package org.gridtally.store.db;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+import org.jooq.conf.Settings;
+import org.jooq.exception.DataAccessException;
+import org.jooq.impl.DSL;
+
+/** The way into a database: reads see one snapshot, and writers take turns. */
+public final class Database implements AutoCloseable {
+    private static final int CONNECT_TIMEOUT_MS = 10_000;
+    private static final int MAX_CONNECTIONS = 8;
+
+    static {
+        System.setProperty("org.jooq.no-logo", "true");
+        System.setProperty("org.jooq.no-tips", "true");
+        System.setProperty("org.jooq.log", "ERROR");
+    }
+
+    private final Address address;
+    private final HikariDataSource pool;
+
+    private Database(Address address, HikariDataSource pool) {
+        this.address = address;
+        this.pool = pool;
+    }
+
+    /** Connects and checks the schema. An empty database gets its schema. */
+    public static Database open(Address address) {
+        Database database = connect(address);
+        try {
+            Schema.require(database);
+            return database;
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    /** Connects, whatever the schema is. */
+    public static Database connect(Address address) {
+        HikariConfig config = new HikariConfig();
+        config.setJdbcUrl(address.url());
+        config.setDriverClassName("org.mariadb.jdbc.Driver");
+        config.setUsername(address.user());
+        config.setPassword(address.password());
+        config.setAutoCommit(false);
+        config.setMinimumIdle(1);
+        config.setMaximumPoolSize(MAX_CONNECTIONS);
+        config.setConnectionTimeout(CONNECT_TIMEOUT_MS);
+        config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+        // Nothing may depend on the server's own zone or leniency.
+        config.setConnectionInitSql("SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'");
+        config.addDataSourceProperty("allowLocalInfile", "true");
+        config.addDataSourceProperty("useBulkStmts", "true");
+        try {
+            return new Database(address, new HikariDataSource(config));
+        } catch (RuntimeException e) {
+            throw DatabaseFailure.of(address, e);
+        }
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    /** Runs queries that all see the same committed state. They need only SELECT. */
+    public <T> T read(Function<DSLContext, T> queries) {
+        return withConnection(connection -> queries.apply(sql(connection)));
+    }
+
+    /**
+     * Runs a transaction without the writers' lock, for tables that no total depends on. It commits unless the work
+     * fails.
+     */
+    public void record(Consumer<DSLContext> work) {
+        withConnection(connection -> {
+            work.accept(sql(connection));
+            connection.commit();
+            return true;
+        });
+    }
+
+    /** Waits for the writers' lock and runs the work. It commits at the end, unless the work fails or is a dry run. */
+    public <T> T write(WriteOptions options, Function<WriteSession, T> work) {
+        return withConnection(connection -> {
+            try (WriteSession session = WriteSession.begin(connection, sql(connection), options)) {
+                T result = work.apply(session);
+                session.commit();
+                return result;
+            }
+        });
+    }
+
+    DataSource dataSource() {
+        return pool;
+    }
+
+    private interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    private <T> T withConnection(Work<T> work) {
+        // The pool rolls back whatever is left open.
+        try (Connection connection = pool.getConnection()) {
+            return work.run(connection);
+        } catch (SQLException | DataAccessException e) {
+            throw DatabaseFailure.of(address, e);
+        }
+    }
+
+    private static DSLContext sql(Connection connection) {
+        return DSL.using(
+                connection,
+                SQLDialect.MARIADB,
+                new Settings().withRenderSchema(false).withExecuteLogging(false).withFetchWarnings(false));
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

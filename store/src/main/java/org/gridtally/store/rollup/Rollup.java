@@ -1,0 +1,78 @@
+package org.gridtally.store.rollup;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.gridtally.core.tally.Histogram;
+import org.gridtally.core.time.DayRange;
+import org.gridtally.core.time.Period;
+import org.gridtally.store.schema.Tables;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/** The rollup tables. In each, the key's columns come first and every other column is an additive sum. */
+public enum Rollup {
+    VO(6, Period.values()),
+    OWNER(5, Period.DAY, Period.MONTH),
+    BIN(6),
+    NODE(3);
+
+    private final int keyColumns;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<Period> periods;
+
+    Rollup(int keyColumns, Period... periods) {
+        this.keyColumns = keyColumns;
+        this.periods = List.of(periods);
+    }
+
+    Table<?> table() {
+        return switch (this) {
+            case VO -> Tables.ROLLUP_VO;
+            case OWNER -> Tables.ROLLUP_OWNER;
+            case BIN -> Tables.ROLLUP_BIN;
+            case NODE -> Tables.ROLLUP_NODE;
+        };
+    }
+
+    /** The kinds of period in a table of usage, finest first. */
+    List<Period> periods() {
+        return periods;
+    }
+
+    List<Field<?>> keys() {
+        return List.of(table().fields()).subList(0, keyColumns);
+    }
+
+    List<Field<?>> sums() {
+        return List.of(table().fields()).subList(keyColumns, table().fields().length);
+    }
+
+    <T> Field<T> column(String name, Class<T> type) {
+        return Objects.requireNonNull(table().field(name, type), name);
+    }
+
+    Field<LocalDate> periodStart() {
+        return column("period_start", LocalDate.class);
+    }
+
+    /** The rows whose period starts on one of the days, in a form that the primary key can serve. */
+    Condition startingIn(DayRange days) {
+        Condition leadingColumn =
+                switch (this) {
+                    case VO, OWNER ->
+                        keys().get(0).in(periods.stream().map(Period::key).toList());
+                    case BIN ->
+                        keys().get(0)
+                                .in(Stream.of(Histogram.values())
+                                        .map(Histogram::key)
+                                        .toList());
+                    case NODE -> DSL.noCondition();
+                };
+        return leadingColumn.and(periodStart().between(days.first(), days.last()));
+    }
+}

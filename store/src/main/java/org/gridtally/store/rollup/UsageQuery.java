@@ -1,0 +1,198 @@
+package org.gridtally.store.rollup;
+
+import static org.gridtally.store.schema.Tables.CLUSTER;
+import static org.gridtally.store.schema.Tables.OWNER;
+import static org.gridtally.store.schema.Tables.ROLLUP_OWNER;
+import static org.gridtally.store.schema.Tables.ROLLUP_VO;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.gridtally.core.report.Dimension;
+import org.gridtally.core.report.Query;
+import org.gridtally.core.report.Report;
+import org.gridtally.core.rules.Vo;
+import org.gridtally.core.tally.Measure;
+import org.gridtally.core.tally.Sums;
+import org.gridtally.core.time.DayRange;
+import org.gridtally.core.time.Period;
+import org.gridtally.store.db.Rows;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jooq.Field;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/** Answers a report from the rollups, reading the coarsest periods that fit its range. */
+public final class UsageQuery {
+    private final Query query;
+    private final Rollup rollup;
+
+    private UsageQuery(Query query) {
+        this.query = query;
+        boolean byOwner = Stream.concat(query.by().stream(), query.filters().keySet().stream())
+                .anyMatch(key -> key != Dimension.VO && key != Dimension.CLUSTER);
+        this.rollup = byOwner ? Rollup.OWNER : Rollup.VO;
+    }
+
+    public static Report run(DSLContext sql, Query query) {
+        return new UsageQuery(query).run(sql);
+    }
+
+    /** The clusters that have usage. */
+    public static List<String> clusters(DSLContext sql) {
+        return sql.selectDistinct(CLUSTER.CLUSTER_)
+                .from(ROLLUP_VO)
+                .join(CLUSTER)
+                .on(CLUSTER.CLUSTER_ID.eq(ROLLUP_VO.CLUSTER_ID))
+                .where(ROLLUP_VO.PERIOD_KIND.eq(Period.YEAR.key()))
+                .orderBy(CLUSTER.CLUSTER_)
+                .fetch(CLUSTER.CLUSTER_);
+    }
+
+    private Report run(DSLContext sql) {
+        Report report = new Report(query);
+        List<Field<?>> groups =
+                new ArrayList<>(query.by().stream().map(this::field).toList());
+        if (query.period() != null) {
+            groups.add(periodOfRow(query.period()));
+        }
+        List<Field<?>> columns = new ArrayList<>(groups);
+        columns.add(DSL.min(rollup.periodStart()));
+        Measure.ALL.forEach(
+                measure -> columns.add(DSL.sum(rollup.column(measure.column(query.basis()), BigDecimal.class))));
+        Rows.forEach(
+                sql.select(columns)
+                        .from(source())
+                        .where(cover(query.range(), usablePeriods()))
+                        .and(filters())
+                        .groupBy(groups)
+                        .having(DSL.count().gt(0)),
+                row -> {
+                    List<String> keys = new ArrayList<>();
+                    while (keys.size() < query.by().size()) {
+                        keys.add(row.getString(keys.size() + 1));
+                    }
+                    Sums sums = new Sums();
+                    for (Measure measure : Measure.ALL) {
+                        sums.add(measure, row.getBigDecimal(groups.size() + 2 + measure.ordinal()));
+                    }
+                    report.add(row.getObject(groups.size() + 1, LocalDate.class), keys, sums);
+                });
+        if (!report.total().isZero()) {
+            report.cover(new DayRange(edgeDay(sql, true), edgeDay(sql, false)));
+        }
+        return report;
+    }
+
+    /** The first or last day with usage. The month comes first, so that a rare user costs no scan of all days. */
+    private LocalDate edgeDay(DSLContext sql, boolean first) {
+        DayRange days = query.range();
+        while (true) {
+            DayRange months = new DayRange(Period.MONTH.firstDay(days.first()), days.last());
+            DayRange month =
+                    Period.MONTH.around(edge(sql, Period.MONTH, months, first).orElseThrow());
+            Optional<LocalDate> day = edge(sql, Period.DAY, month.intersection(days), first);
+            if (day.isPresent()) {
+                return day.get();
+            }
+            // The range cuts this month, and the usage lies in the other part.
+            days = first
+                    ? new DayRange(month.last().plusDays(1), days.last())
+                    : new DayRange(days.first(), month.first().minusDays(1));
+        }
+    }
+
+    private Optional<LocalDate> edge(DSLContext sql, Period period, DayRange days, boolean first) {
+        Condition used = DSL.or(Measure.ALL.stream()
+                .map(measure ->
+                        rollup.column(measure.column(query.basis()), Long.class).ne(DSL.inline(0L)))
+                .toList());
+        return sql.select(rollup.periodStart())
+                .from(source())
+                .where(rows(period, days), filters(), used)
+                .orderBy(
+                        first
+                                ? rollup.periodStart().asc()
+                                : rollup.periodStart().desc())
+                .limit(1)
+                .fetchOptional(rollup.periodStart());
+    }
+
+    private Table<?> source() {
+        return rollup == Rollup.VO
+                ? ROLLUP_VO.straightJoin(CLUSTER).on(CLUSTER.CLUSTER_ID.eq(ROLLUP_VO.CLUSTER_ID))
+                : ROLLUP_OWNER
+                        .straightJoin(OWNER)
+                        .on(OWNER.OWNER_ID.eq(ROLLUP_OWNER.OWNER_ID))
+                        .straightJoin(CLUSTER)
+                        .on(CLUSTER.CLUSTER_ID.eq(OWNER.CLUSTER_ID));
+    }
+
+    private Condition filters() {
+        Condition condition =
+                query.gridOnly() ? rollup.column("vo_kind", String.class).eq(Vo.Kind.GRID.key()) : DSL.noCondition();
+        for (Map.Entry<Dimension, Set<String>> filter : query.filters().entrySet()) {
+            condition = condition.and(field(filter.getKey()).in(filter.getValue()));
+        }
+        return condition;
+    }
+
+    private Field<String> field(Dimension dimension) {
+        return switch (dimension) {
+            case VO -> rollup.column("vo", String.class);
+            case CLUSTER -> CLUSTER.CLUSTER_;
+            case ACCOUNT -> OWNER.ACCOUNT;
+            case USER -> OWNER.USER_NAME;
+            case PARTITION -> OWNER.PARTITION_NAME;
+        };
+    }
+
+    /** Only for grouping: {@link Report} names the period from any day in it. */
+    private Field<?> periodOfRow(Period period) {
+        return switch (period) {
+            case DAY -> rollup.periodStart();
+            case WEEK -> DSL.field("YEARWEEK({0}, 3)", rollup.periodStart());
+            case MONTH -> DSL.field("EXTRACT(YEAR_MONTH FROM {0})", rollup.periodStart());
+            case YEAR -> DSL.year(rollup.periodStart());
+        };
+    }
+
+    /** The stored kinds of period that never straddle one of the report's, coarsest first. */
+    private List<Period> usablePeriods() {
+        List<Period> nested =
+                switch (query.period() == null ? Period.YEAR : query.period()) {
+                    case DAY -> List.of(Period.DAY);
+                    case WEEK -> List.of(Period.WEEK, Period.DAY);
+                    case MONTH -> List.of(Period.MONTH, Period.DAY);
+                    case YEAR -> List.of(Period.YEAR, Period.MONTH, Period.DAY);
+                };
+        return nested.stream().filter(rollup.periods()::contains).toList();
+    }
+
+    /** The rows that hold each of the days exactly once: whole coarse periods, and finer ones at the edges. */
+    private Condition cover(DayRange days, List<Period> periods) {
+        if (days.isEmpty()) {
+            return DSL.falseCondition();
+        }
+        DayRange whole = days.wholePeriods(periods.get(0));
+        List<Period> finer = periods.subList(1, periods.size());
+        return whole.isEmpty()
+                ? cover(days, finer)
+                : DSL.or(
+                        rows(periods.get(0), whole),
+                        cover(new DayRange(days.first(), whole.first().minusDays(1)), finer),
+                        cover(new DayRange(whole.last().plusDays(1), days.last()), finer));
+    }
+
+    private Condition rows(Period period, DayRange starts) {
+        return rollup.column("period_kind", String.class)
+                .eq(period.key())
+                .and(rollup.periodStart().between(starts.first(), starts.last()));
+    }
+}

@@ -1,0 +1,76 @@
+package org.gridtally.store.rules;
+
+import static org.gridtally.store.schema.Tables.ROLLUP_VO;
+import static org.gridtally.store.schema.Tables.RULE_SETTING;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.gridtally.core.Text;
+import org.gridtally.core.UsageFailure;
+import org.gridtally.core.rules.Rules;
+import org.gridtally.store.db.WriteSession;
+import org.jooq.DSLContext;
+
+/** The rules that the stored totals were made under. Totals never mix two sets of them. */
+public final class StoredRules {
+    private static final int DIFFERENCES_SHOWN = 10;
+
+    private StoredRules() {}
+
+    public static Rules read(DSLContext sql) {
+        return Rules.of(
+                sql.select(RULE_SETTING.SECTION, RULE_SETTING.RULE_NO, RULE_SETTING.RULE_KEY, RULE_SETTING.RULE_VALUE)
+                        .from(RULE_SETTING)
+                        .orderBy(RULE_SETTING.SETTING_NO)
+                        .fetch(row -> new Rules.Setting(row.value1(), row.value2(), row.value3(), row.value4())));
+    }
+
+    /** How the given rules differ from those of the stored totals; not at all while there are no totals. */
+    public static List<String> differences(DSLContext sql, Optional<Rules> given) {
+        List<String> differences =
+                given.map(rules -> rules.differencesFrom(read(sql))).orElse(List.of());
+        return differences.isEmpty() || holdsTotals(sql) ? differences : List.of();
+    }
+
+    /** Stops a command that was given other rules than those of the stored totals. */
+    public static void check(DSLContext sql, Optional<Rules> given) {
+        List<String> differences = differences(sql, given);
+        if (!differences.isEmpty()) {
+            throw new UsageFailure(
+                    "The configuration's rules differ from those that the stored totals were made under:\n"
+                            + differences.stream()
+                                    .limit(DIFFERENCES_SHOWN)
+                                    .map(line -> "  " + Text.printable(line) + "\n")
+                                    .collect(Collectors.joining())
+                            + "Run 'gridtally rebuild' to apply them to all history; with --dry-run it shows the effect first.");
+        }
+    }
+
+    /** The rules for a writer. A database with no totals takes the given ones. */
+    public static Rules forWriting(WriteSession session) {
+        Optional<Rules> given = session.options().rules();
+        check(session.sql(), given);
+        Rules stored = read(session.sql());
+        if (given.isEmpty() || given.get().differencesFrom(stored).isEmpty()) {
+            return stored;
+        }
+        replace(session.sql(), given.get());
+        return given.get();
+    }
+
+    /** The caller brings the rollups into line in the same transaction. */
+    public static void replace(DSLContext sql, Rules rules) {
+        sql.deleteFrom(RULE_SETTING).execute();
+        int settingNo = 0;
+        for (Rules.Setting setting : rules.settings()) {
+            sql.insertInto(RULE_SETTING)
+                    .values(++settingNo, setting.section(), setting.ruleNo(), setting.key(), setting.value())
+                    .execute();
+        }
+    }
+
+    private static boolean holdsTotals(DSLContext sql) {
+        return sql.fetchExists(ROLLUP_VO);
+    }
+}

@@ -1,0 +1,95 @@
+package org.gridtally.store.runs;
+
+import static org.gridtally.core.run.Run.UNKNOWN;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.gridtally.core.run.JobId;
+import org.gridtally.core.run.Run;
+import org.gridtally.core.run.State;
+import org.gridtally.store.db.RowSink;
+
+/** A run as a row of the table {@code run}, both ways. Columns come in the table's order. */
+public final class RunRows {
+    /** The bit of {@code inferred} that marks a JobIDRaw. */
+    static final int RAW_ID = 4;
+
+    private static final int WALL_INFERRED = 1;
+    private static final int CORES_INFERRED = 2;
+    private static final int BLOCK_BITS = 10;
+
+    private RunRows() {}
+
+    /** The block of neighbouring job numbers, which leads the primary key. */
+    public static int block(JobId id) {
+        return (int) (id.number() >> BLOCK_BITS);
+    }
+
+    public static void write(Run run, int importId, Dictionary dictionary, RowSink row) {
+        int inferred = (run.elapsedS() == UNKNOWN ? WALL_INFERRED : 0)
+                | (run.allocatedCores() == UNKNOWN ? CORES_INFERRED : 0)
+                | (run.rawId() ? RAW_ID : 0);
+        row.number(block(run.id()))
+                .number(dictionary.clusterId(run.cluster()))
+                .number(run.id().number())
+                .number(run.id().task())
+                .number(run.startS())
+                .number(run.endS())
+                .number(dictionary.ownerId(run.owner()))
+                .number(importId)
+                .number(run.wallS())
+                .number(run.cores())
+                .number(inferred)
+                .number(run.state().code())
+                .optional(run.submitS())
+                .optional(run.cpuMs())
+                .optional(run.requestedCores())
+                .optional(run.gpus())
+                .optional(run.nodeCount())
+                .optional(run.memoryMib())
+                .optional(run.peakMemoryKib())
+                .optional(run.timeLimitS())
+                .optional(run.energyJ());
+        (run.exitSignal() == UNKNOWN ? row.absent() : row.number(run.exitCode()))
+                .optional(run.exitSignal())
+                .text(run.nodes())
+                .text(run.name())
+                .endRow();
+    }
+
+    /** Reads a row of {@code select(RUN.fields())}. */
+    public static Run read(ResultSet row, Dictionary dictionary) throws SQLException {
+        int inferred = row.getInt(11);
+        return new Run(
+                dictionary.owner(row.getInt(7)),
+                new JobId(row.getLong(3), row.getInt(4)),
+                (inferred & RAW_ID) != 0,
+                optional(row, 13),
+                row.getLong(5),
+                row.getLong(6),
+                (inferred & WALL_INFERRED) != 0 ? UNKNOWN : row.getLong(9),
+                optional(row, 14),
+                (inferred & CORES_INFERRED) != 0 ? UNKNOWN : row.getInt(10),
+                (int) optional(row, 15),
+                (int) optional(row, 16),
+                (int) optional(row, 17),
+                row.getString(24),
+                optional(row, 18),
+                optional(row, 19),
+                optional(row, 20),
+                optional(row, 21),
+                State.ofCode(row.getInt(12)),
+                (int) optional(row, 22),
+                (int) optional(row, 23),
+                row.getString(25));
+    }
+
+    static int importId(ResultSet row) throws SQLException {
+        return row.getInt(8);
+    }
+
+    private static long optional(ResultSet row, int column) throws SQLException {
+        long value = row.getLong(column);
+        return value == 0 && row.wasNull() ? UNKNOWN : value;
+    }
+}
