@@ -1,13 +1,21 @@
 package org.gridtally.cli;
 
 import java.util.List;
+import java.util.Optional;
 import org.gridtally.core.report.Report;
+import org.gridtally.core.run.Run;
 import org.gridtally.core.settings.Section;
+import org.gridtally.importer.schedule.Task;
+import org.gridtally.reports.chart.LineChart;
+import org.gridtally.reports.table.Table;
 
 /** What one feature adds to the program. Every command loads every feature, so these methods must be cheap. */
 public interface Feature {
     /** A command's name, and its picocli class. */
     record Verb(String name, Class<?> type) {}
+
+    /** What a feature knows about one run. A finding is a sentence with its evidence. */
+    record RunDetails(List<String> findings, List<Table> tables, List<LineChart> charts) {}
 
     default List<Verb> commands() {
         return List.of();
@@ -21,6 +29,19 @@ public interface Feature {
     /** Adds to the output of {@code status}. False if something needs attention, which makes it exit non-zero. */
     default boolean status(Context context) {
         return true;
+    }
+
+    /** Copies the settings that dashboards need into the database. Commands that write call it when they are done. */
+    default void storeSettings(Context context) {}
+
+    /** For {@code serve}. Each task also runs once at its start, so it must be safe to repeat. */
+    default List<Task> tasks(Context context) {
+        return List.of();
+    }
+
+    /** For {@code job}. */
+    default Optional<RunDetails> details(Context context, Run run) {
+        return Optional.empty();
     }
 
     /** Footnotes for a report from the database. */

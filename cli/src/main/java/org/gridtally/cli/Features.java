@@ -8,6 +8,7 @@ import org.gridtally.cli.grafana.GrafanaFeature;
 import org.gridtally.cli.insight.InsightFeature;
 import org.gridtally.cli.legacy.LegacyFeature;
 import org.gridtally.cli.telemetry.TelemetryFeature;
+import org.gridtally.core.report.Report;
 
 /** The parts of the program, in the order of the help. */
 public final class Features {
@@ -21,4 +22,14 @@ public final class Features {
             new TelemetryFeature());
 
     private Features() {}
+
+    public static void storeSettings(Context context) {
+        ALL.forEach(feature -> feature.storeSettings(context));
+    }
+
+    public static List<String> reportNotes(Context context, Report report) {
+        return ALL.stream()
+                .flatMap(feature -> feature.reportNotes(context, report).stream())
+                .toList();
+    }
 }

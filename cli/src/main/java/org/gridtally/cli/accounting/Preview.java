@@ -2,6 +2,7 @@ package org.gridtally.cli.accounting;
 
 import java.util.function.Function;
 import org.gridtally.cli.Context;
+import org.gridtally.cli.Features;
 import org.gridtally.core.report.Dimension;
 import org.gridtally.core.report.Query;
 import org.gridtally.core.report.Report;
@@ -18,10 +19,12 @@ final class Preview {
     private Preview() {}
 
     static <T> T writeOrPreview(Context context, boolean dryRun, Function<WriteSession, T> work) {
-        return context.database().write(context.writeOptions(dryRun), session -> {
-            if (!dryRun) {
-                return work.apply(session);
-            }
+        if (!dryRun) {
+            T result = context.database().write(context.writeOptions(false), work);
+            Features.storeSettings(context);
+            return result;
+        }
+        return context.database().write(context.writeOptions(true), session -> {
             Report before = UsageQuery.run(session.sql(), BY_MONTH_AND_VO);
             T result = work.apply(session);
             Report change = UsageQuery.run(session.sql(), BY_MONTH_AND_VO).minus(before);

@@ -50,9 +50,7 @@ final class ReportCommand extends Action {
             StoredRules.check(sql, context.config().rules());
             return UsageQuery.run(sql, query);
         });
-        List<String> notes = new ArrayList<>();
-        Features.ALL.forEach(feature -> notes.addAll(feature.reportNotes(context, report)));
-        print(context, report, notes);
+        print(context, report, Features.reportNotes(context, report));
         return Exit.DONE;
     }
 

@@ -44,9 +44,7 @@ public final class RunScan {
     /** Both ends are included. */
     public static Condition endedBetween(long firstS, long lastS) {
         return DSL.and(
-                RUN_BLOCK.LAST_END_S.ge(firstS),
-                RUN_BLOCK.FIRST_END_S.le(lastS),
-                RUN.END_S.between(firstS, lastS));
+                RUN_BLOCK.LAST_END_S.ge(firstS), RUN_BLOCK.FIRST_END_S.le(lastS), RUN.END_S.between(firstS, lastS));
     }
 
     /** For a scan by time. */
