@@ -15,5 +15,10 @@
       <artifactId>gridtally-store</artifactId>
       <version>${project.version}</version>
     </dependency>
+  <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
   </dependencies>
 </project>
