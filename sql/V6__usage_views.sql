@@ -1,1 +1,35 @@
--- Reserved.
+-- What dashboards read of the usage. A view named public_* holds no user name, job name or job; one named staff_* may.
+-- grants.sql goes by these prefixes. A column made of literals names its collation, or filters on it would fail.
+
+CREATE OR REPLACE VIEW usage_basis AS
+SELECT _utf8mb4'ended' COLLATE utf8mb4_nopad_bin AS basis, FALSE AS spread
+UNION ALL SELECT _utf8mb4'spread' COLLATE utf8mb4_nopad_bin, TRUE;
+
+-- Sums by VO. Every run is here once for each basis and each period_kind (day, week, month, year): filter on both.
+CREATE OR REPLACE VIEW public_usage AS
+SELECT b.basis, r.period_kind, r.period_start, c.cluster, r.batch_system, r.vo, r.vo_kind,
+  r.jobs, r.cores, r.measured_jobs, r.scored_jobs,
+  IF(b.spread, r.spread_cpu_ms, r.cpu_ms) AS cpu_ms,
+  IF(b.spread, r.spread_wall_ms, r.wall_ms) AS wall_ms,
+  IF(b.spread, r.spread_core_ms, r.core_ms) AS core_ms,
+  IF(b.spread, r.spread_measured_core_ms, r.measured_core_ms) AS measured_core_ms,
+  IF(b.spread, r.spread_idle_core_ms, r.idle_core_ms) AS idle_core_ms,
+  IF(b.spread, r.spread_scored_core_ms, r.scored_core_ms) AS scored_core_ms,
+  IF(b.spread, r.spread_gpu_ms, r.gpu_ms) AS gpu_ms,
+  IF(b.spread, r.spread_memory_mib_s, r.memory_mib_s) AS memory_mib_s,
+  IF(b.spread, r.spread_energy_j, r.energy_j) AS energy_j,
+  IF(b.spread, r.spread_cpu_hs06_ms, r.cpu_hs06_ms) AS cpu_hs06_ms,
+  IF(b.spread, r.spread_wall_hs06_ms, r.wall_hs06_ms) AS wall_hs06_ms,
+  IF(b.spread, r.spread_core_hs06_ms, r.core_hs06_ms) AS core_hs06_ms
+FROM rollup_vo r
+JOIN cluster c ON c.cluster_id = r.cluster_id
+JOIN usage_basis b;
+
+-- Sums by owner on the ended basis, for days and months.
+CREATE OR REPLACE VIEW staff_usage AS
+SELECT r.period_kind, r.period_start, c.cluster, r.vo, o.account, o.user_name, o.partition_name,
+  r.jobs, r.cores, r.measured_jobs, r.scored_jobs, r.cpu_ms, r.wall_ms, r.core_ms, r.measured_core_ms, r.idle_core_ms,
+  r.scored_core_ms, r.gpu_ms, r.memory_mib_s, r.energy_j, r.cpu_hs06_ms, r.wall_hs06_ms, r.core_hs06_ms
+FROM rollup_owner r
+JOIN owner o ON o.owner_id = r.owner_id
+JOIN cluster c ON c.cluster_id = o.cluster_id;
