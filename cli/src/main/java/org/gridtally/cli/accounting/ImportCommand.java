@@ -3,15 +3,12 @@ package org.gridtally.cli.accounting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import org.gridtally.cli.Action;
 import org.gridtally.cli.Context;
 import org.gridtally.cli.Exit;
 import org.gridtally.cli.Terminal;
-import org.gridtally.importer.input.ReadOptions;
-import org.gridtally.importer.pipeline.Sources;
 import org.gridtally.store.imports.Import;
-import org.gridtally.store.rollup.UsageQuery;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,20 +38,8 @@ final class ImportCommand extends Action {
     @Override
     protected int run(Context context) {
         Terminal terminal = context.terminal();
-        Sources sources = Sources.of(paths, terminal.in());
-        String source = paths.stream().map(Path::toString).collect(Collectors.joining(" "));
-        Import.Result result = Preview.writeOrPreview(context, dryRun, session -> {
-            ReadOptions options = input.readOptions(
-                    context.config(),
-                    cluster == null ? List.of() : List.of(cluster),
-                    UsageQuery.clusters(session.sql()));
-            return Import.run(
-                    session,
-                    source,
-                    input.refuseTwins(),
-                    ledger ->
-                            FileReading.read(terminal, sources, options, ledger).counts());
-        });
+        Import.Result result = Preview.writeOrPreview(
+                context, dryRun, FileImport.work(context, paths, Optional.ofNullable(cluster), input));
         terminal.say((dryRun ? "Dry run: nothing was stored in " : "Import " + result.number() + " into ")
                 + context.database().address() + "\nRuns: " + result.counts() + ".");
         return result.counts().rejected() > 0 ? Exit.DIFFERENCES : Exit.DONE;
