@@ -32,6 +32,10 @@ public record Table(
         return Arrays.asList(cells);
     }
 
+    public Table titled(String other) {
+        return new Table(other, columns, rows, total, notes);
+    }
+
     public Table withNotes(List<String> more) {
         return new Table(
                 title,
