@@ -4,9 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.gridtally.core.Failure;
 
@@ -14,9 +11,6 @@ import org.gridtally.core.Failure;
 public final class ByteLines {
     /** Far above the longest line of any batch system: Torque's limit is 256 KiB. */
     public static final int MAX_LINE_BYTES = 8 << 20;
-
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ONES = 0x0101010101010101L;
 
     private final InputStream in;
     private byte[] buffer = new byte[256 << 10];
@@ -83,20 +77,7 @@ public final class ByteLines {
     }
 
     private int indexOfNewline(int from) {
-        int at = from;
-        for (; at + Long.BYTES <= filled; at += Long.BYTES) {
-            long word = (long) WORDS.get(buffer, at) ^ (ONES * '\n');
-            long zeroBytes = (word - ONES) & ~word & (ONES << 7);
-            if (zeroBytes != 0) {
-                return at + (Long.numberOfTrailingZeros(zeroBytes) >>> 3);
-            }
-        }
-        for (; at < filled; at++) {
-            if (buffer[at] == '\n') {
-                return at;
-            }
-        }
-        return -1;
+        return Words.indexOf(buffer, from, filled, (byte) '\n');
     }
 
     private boolean refill() throws IOException {

@@ -1,0 +1,82 @@
+package org.gridtally.importer.sacct;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.gridtally.importer.input.ByteLines;
+import org.jspecify.annotations.Nullable;
+
+/** Lines, with the means to look at those that follow. Only lines that are looked at or kept are copied. */
+final class Lookahead {
+    /** A line of its own, which outlasts the reader's buffer. */
+    record Line(byte[] bytes, long number, boolean terminated) {
+        String text() {
+            return new String(bytes, UTF_8);
+        }
+    }
+
+    private final ByteLines source;
+    private final List<Line> waiting = new ArrayList<>();
+    private @Nullable Line current;
+
+    Lookahead(InputStream in) {
+        source = new ByteLines(in);
+    }
+
+    boolean advance() throws IOException {
+        if (waiting.isEmpty()) {
+            current = null;
+            return source.advance();
+        }
+        current = waiting.remove(0);
+        return true;
+    }
+
+    /** Cuts the current line if it is a regular one, which a comment and a line with no newline are not. */
+    boolean split(Splitter splitter) {
+        Line kept = current;
+        if (kept != null) {
+            return kept.terminated && split(splitter, kept.bytes, 0, kept.bytes.length);
+        }
+        return source.terminated() && split(splitter, source.bytes(), source.start(), source.end());
+    }
+
+    private static boolean split(Splitter splitter, byte[] bytes, int from, int to) {
+        return from < to && bytes[from] != '#' && splitter.split(bytes, from, to);
+    }
+
+    long number() {
+        return current != null ? current.number : source.number();
+    }
+
+    Line keep() {
+        if (current == null) {
+            current = copy();
+        }
+        return current;
+    }
+
+    /** The line that follows the current one after so many others. */
+    Optional<Line> peek(int between) throws IOException {
+        keep();
+        while (waiting.size() <= between && source.advance()) {
+            waiting.add(copy());
+        }
+        return between < waiting.size() ? Optional.of(waiting.get(between)) : Optional.empty();
+    }
+
+    /** Drops lines that were looked at. */
+    void skip(int lines) {
+        waiting.subList(0, lines).clear();
+    }
+
+    private Line copy() {
+        byte[] bytes = Arrays.copyOfRange(source.bytes(), source.start(), source.end());
+        return new Line(bytes, source.number(), source.terminated());
+    }
+}

@@ -1,0 +1,299 @@
+package org.gridtally.importer.sacct;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.gridtally.core.BadValue;
+import org.gridtally.core.Failure;
+import org.gridtally.core.Text;
+import org.gridtally.importer.input.Input;
+import org.gridtally.importer.input.ReadOptions;
+import org.gridtally.importer.input.RunSink;
+import org.gridtally.importer.sacct.Lookahead.Line;
+import org.gridtally.importer.sacct.value.Timestamps;
+
+/**
+ * Reads text output line by line. A regular line is cut and taken at once. Any other is, in this order: a row to
+ * repair, a header, the first line of a row with newlines in it, noise, more of a name, or rejected.
+ */
+final class TextReader {
+    /** Limits on a row that newlines have split. A script given to {@code sbatch --wrap} is the longest. */
+    private static final int MAX_JOINED_LINES = 500;
+
+    private static final int MAX_JOINED_BYTES = 256 << 10;
+    private static final int MAX_ROWS_IN_TEXT = 3;
+
+    private static final Pattern TIME =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d|(?<![\\d.])1\\d{9}(?!\\d)");
+    private static final Pattern PROMPT =
+            Pattern.compile("(\\([\\w.-]+\\) )?(\\[[^]]+]|\\S+@\\S+( \\S+)?|[\\w.-]*) ?[$#%>]( .*)?|(\\S+ )*sacct -.*");
+    private static final int MAX_PROMPT_CHARS = 2000;
+
+    private static final String NEWLINE_IN_TEXT = "taken as part of a name or comment that has a newline in it";
+
+    private final Input input;
+    private final ReadOptions options;
+    private final RunSink sink;
+    private final Lookahead lines;
+    private final Clocks clocks;
+    private final RecentJobs recent;
+    private final Remarks remarks = new Remarks();
+    private Splitter splitter;
+    private JobFields fields;
+    private Rows rows;
+    private boolean aboveHeader;
+    private String lastHeader = "";
+    private boolean timesSeen;
+
+    TextReader(Input input, ReadOptions options, Spelling spelling, RunSink sink) {
+        this.input = input;
+        this.options = options;
+        this.sink = sink;
+        lines = new Lookahead(input.bytes());
+        clocks = new Clocks(options, spelling.zone(), sink);
+        recent = new RecentJobs(sink);
+        aboveHeader = spelling.headed();
+        use(spelling.splitter());
+    }
+
+    private void use(Splitter next) {
+        splitter = next;
+        fields = new JobFields(next, options, clocks, remarks);
+        rows = new Rows(next, fields, recent, remarks);
+        Allocation.caveat(next.layout()).ifPresent(sink::note);
+        if (!next.layout().has("End", "State")) {
+            sink.note("with no End or State column, a job that was still running counts as ended");
+        }
+    }
+
+    void read() throws IOException {
+        while (lines.advance()) {
+            if (!takeRegular()) {
+                takeIrregular(lines.keep());
+            }
+        }
+        recent.flush();
+        remarks.report(input.name(), sink);
+    }
+
+    private boolean takeRegular() {
+        try {
+            boolean regular = lines.split(splitter);
+            if (regular) {
+                rows.accept(lines.number());
+            }
+            return regular;
+        } catch (BadValue foundAgainLater) {
+            return false;
+        }
+    }
+
+    private void takeIrregular(Line line) throws IOException {
+        if (isBlank(line.bytes())) {
+            return;
+        }
+        boolean comment = line.bytes()[0] == '#';
+        String cause = "";
+        if (!comment || splitter.layout().firstFreeText() == 0) {
+            try {
+                takeRow(line);
+                return;
+            } catch (BadValue bad) {
+                cause = bad.getMessage();
+            }
+        }
+        String text = line.text();
+        if (comment || takeHeader(line, text) || takeJoined(line) || takeAside(line, text)) {
+            return;
+        }
+        splitter.reach(line.bytes());
+        rows.rejected(rows.hasId() && !rows.isStep());
+        sink.rejected(
+                line.number(),
+                text.startsWith("sacct: ")
+                        ? "sacct's own message " + Text.quoted(text) + ": the output may be incomplete"
+                        : cause
+                                + (line.terminated() || cause.contains("newline")
+                                        ? ""
+                                        : "; the input may have been cut here"));
+    }
+
+    private void takeRow(Line line) {
+        if (!splitter.split(line.bytes(), 0, line.bytes().length)) {
+            splitter.repair(line.bytes());
+            if (swallowedRow()) {
+                throw new BadValue("it holds two rows with no newline between them");
+            }
+        }
+        if (!line.terminated() && rows.hasId()) {
+            LastLine.check(splitter, rows.isStep());
+        }
+        try {
+            rows.accept(line.number());
+        } catch (BadValue bad) {
+            refuseIfNoTimes();
+            throw bad;
+        }
+    }
+
+    /** Whether free text took in so much surplus that it is more likely the next row, whose newline was lost. */
+    private boolean swallowedRow() {
+        Layout layout = splitter.layout();
+        for (int column = 0; column < layout.size(); column++) {
+            Row row = splitter.row();
+            int length = row.rawTo(column) - row.rawFrom(column);
+            if (layout.kind(column) == Kind.FREE_TEXT && length > layout.size() + "1000000000".length()) {
+                String text = row.select(column).text();
+                if (splitter.delimitersIn(text) >= layout.size() - 2
+                        && TIME.matcher(text).find()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** One misspelled time costs its line; if the start of the input has no other, all of it is spelled so. */
+    private void refuseIfNoTimes() {
+        Optional<String> fault = timesSeen || !rows.hasId() ? Optional.empty() : fields.misspelledTime();
+        if (fault.isPresent() && !fault.get().endsWith(Timestamps.fault(""))) {
+            timesSeen = TIME.matcher(input.head()).find();
+            if (!timesSeen) {
+                throw new Failure("line " + lines.number() + ": the time " + fault.get()
+                        + ". Save the output again with SLURM_TIME_FORMAT unset, and not through a spreadsheet: "
+                        + SacctFormat.RECOMMENDED_COMMAND);
+            }
+        }
+    }
+
+    private boolean takeHeader(Line line, String text) throws IOException {
+        if (Header.isRule(text)) {
+            return true;
+        }
+        if (text.equals(lastHeader)) {
+            return true;
+        }
+        Optional<Splitter> announced = Header.parse(text, peekText(0));
+        if (announced.isEmpty()) {
+            return false;
+        }
+        aboveHeader = false;
+        Optional<String> shortcoming = announced.get().layout().shortcoming();
+        if (shortcoming.isPresent()) {
+            sink.rejected(line.number(), shortcoming.get());
+        } else {
+            recent.flush();
+            lastHeader = text;
+            use(announced.get());
+        }
+        return true;
+    }
+
+    /** Joins a line that stops within free text to those that complete its row. */
+    private boolean takeJoined(Line first) throws IOException {
+        Layout layout = splitter.layout();
+        int freeText = layout.firstFreeText();
+        if (freeText == Row.ABSENT
+                || freeText == layout.size() - 1
+                || splitter.reach(first.bytes()) <= Math.max(1, freeText)) {
+            return false;
+        }
+        List<Line> rowsInText = new ArrayList<>();
+        byte[] joined = first.bytes();
+        for (int i = 0; i < MAX_JOINED_LINES && rowsInText.size() <= MAX_ROWS_IN_TEXT; i++) {
+            Line next = lines.peek(i).orElse(null);
+            if (next == null || joined.length + next.bytes().length > MAX_JOINED_BYTES) {
+                break;
+            }
+            joined = join(joined, next.bytes());
+            if (isRow(next)) {
+                rowsInText.add(next);
+            } else if (takeWhole(new Line(joined, first.number(), next.terminated()))) {
+                lines.skip(i + 1);
+                remarks.add(next.number(), NEWLINE_IN_TEXT);
+                for (Line forged : rowsInText) {
+                    sink.rejected(
+                            forged.number(),
+                            "it stands within a name or comment of line " + first.number() + " and was not counted");
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isRow(Line line) {
+        try {
+            splitter.repair(line.bytes());
+            return true;
+        } catch (BadValue incomplete) {
+            return false;
+        }
+    }
+
+    private boolean takeWhole(Line joined) {
+        try {
+            splitter.repair(joined.bytes());
+            if (!joined.terminated()) {
+                LastLine.check(splitter, rows.isStep());
+            }
+            rows.accept(joined.number());
+            return true;
+        } catch (BadValue incomplete) {
+            return false;
+        }
+    }
+
+    /** Takes a line that is no row, damaged or not: a prompt, a title or more of a name. */
+    private boolean takeAside(Line line, String text) throws IOException {
+        int reach = splitter.reach(line.bytes());
+        if (rows.hasId() || text.startsWith("sacct: ")) {
+            return false;
+        }
+        if (text.length() < MAX_PROMPT_CHARS && PROMPT.matcher(text).matches()) {
+            return true;
+        }
+        long times = TIME.matcher(text).results().limit(2).count();
+        int filled = 0;
+        for (int column = 0; column < splitter.layout().size(); column++) {
+            filled += splitter.row().select(column).isEmpty() ? 0 : 1;
+        }
+        if ((filled > 2 && times > 0) || filled > Math.max(2, splitter.layout().size() / 2)) {
+            return false;
+        }
+        if (aboveHeader || Header.parse(peekText(0), peekText(1)).isPresent()) {
+            remarks.add(line.number(), "text above a header was passed over");
+            return true;
+        }
+        boolean nameFirst = splitter.layout().firstFreeText() == 0 && reach == 1;
+        if (times < 2 && line.terminated() && (rows.continueText(text) || nameFirst)) {
+            remarks.add(line.number(), NEWLINE_IN_TEXT);
+            return true;
+        }
+        return false;
+    }
+
+    private String peekText(int between) throws IOException {
+        return lines.peek(between).map(Line::text).orElse("");
+    }
+
+    private static byte[] join(byte[] first, byte[] second) {
+        byte[] joined = Arrays.copyOf(first, first.length + 1 + second.length);
+        joined[first.length] = '\n';
+        System.arraycopy(second, 0, joined, first.length + 1, second.length);
+        return joined;
+    }
+
+    /** A spreadsheet saves an empty row as its delimiters. */
+    private static boolean isBlank(byte[] line) {
+        for (byte b : line) {
+            if (b < 0 || b == 0 || Character.isLetterOrDigit(b)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
