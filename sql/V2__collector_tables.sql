@@ -18,7 +18,9 @@ CREATE TABLE IF NOT EXISTS collector_state (
   -- When the last whole sweep of older days began.
   swept_s          BIGINT,
   -- node_event and cluster_capacity are up to date as of this moment; NULL if they were never read.
-  events_cursor_s  BIGINT
+  events_cursor_s  BIGINT,
+  -- Runs that ended earlier are left out. It is 0 unless the first collection was given --from.
+  wanted_from_s    BIGINT NOT NULL DEFAULT 0
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin;
 
 -- Every attempt. One that could not reach this database is entered once it can.
@@ -55,6 +57,18 @@ CREATE TABLE IF NOT EXISTS collector_retry (
   rejected BOOLEAN NOT NULL,
   cause    TEXT NOT NULL,
   PRIMARY KEY (cluster, job)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin;
+
+-- The files in a spool folder that have been read. One whose size or time has changed is read again.
+CREATE TABLE IF NOT EXISTS spool_file (
+  -- A digest of its whole path, which can be longer than a key.
+  path_key    CHAR(36) NOT NULL PRIMARY KEY,
+  folder      VARCHAR(255) NOT NULL,
+  file_name   VARCHAR(255) NOT NULL,
+  size_bytes  BIGINT NOT NULL,
+  modified_ms BIGINT NOT NULL,
+  -- NULL if all of it was imported. It can quote the file: keep it out of public views.
+  problem     TEXT
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin;
 
 -- What a cluster had registered with slurmdbd, nodes that were down included. One cluster's rows do not overlap.
