@@ -93,7 +93,7 @@ public record Site(int jobs, int days, int users, LocalDate lastDay, long seed, 
                                 ? "wn" + padded(node, 4)
                                 : "wn[" + padded(node, 4) + "-" + padded(node + nodeCount - 1, 4) + "]")
                 .memoryMib(cores * 2000L)
-                .peakMemoryKib((long) (cores * 2000L * 1024 / nodeCount * efficiency * (0.4 + 0.6 * own.nextDouble())))
+                .peakMemoryKib((long) (cores * 2000.0 * 1024 / nodeCount * efficiency * (0.4 + 0.6 * own.nextDouble())))
                 .timeLimitS(LIMIT_S)
                 .energyJ((long) (wallS * cores * (4 + 7 * efficiency)))
                 .name(
