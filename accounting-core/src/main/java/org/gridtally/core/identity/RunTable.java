@@ -140,7 +140,7 @@ public final class RunTable {
     /** Neighbouring ids get neighbouring buckets, which suits the order that sacct prints them in. */
     private int bucket(JobId id) {
         long place = id.isPlain() ? id.number() : id.number() * 0x1_0000_0100L + id.task();
-return (int) (((place >>> 8) * 0x9E37_79B9_7F4A_7C15L >>> 32) + (place & 0xFF)) & (buckets.length - 1);
+        return (int) ((((place >>> 8) * 0x9E37_79B9_7F4A_7C15L) >>> 32) + (place & 0xFF)) & (buckets.length - 1);
     }
 
     private Chunk chunk(int index) {

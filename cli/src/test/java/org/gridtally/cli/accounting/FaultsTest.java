@@ -1,5 +1,7 @@
 package org.gridtally.cli.accounting;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Each fault must end in exact totals, or in a clear refusal. For a longer run: -Dfaults.rounds=100. */
 class FaultsTest {
@@ -59,19 +60,26 @@ class FaultsTest {
     }
 
     private static Process spawn(Cli cli, String... args) throws IOException {
-        List<String> command = new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow(), "-XX:TieredStopAtLevel=1",
-                "-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        List<String> command = new ArrayList<>(List.of(
+                ProcessHandle.current().info().command().orElseThrow(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
         command.addAll(List.of(args));
-        ProcessBuilder process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder process =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
         process.environment().putAll(cli.environment());
         return process.start();
     }
 
     /** Waits until a writer is at work, then for a random part of the time that it needs; returns its connection. */
     private static long awaitRandomMomentOfWriting(Cli cli, Random random, BooleanSupplier finished) throws Exception {
-        try (Connection connection = DriverManager.getConnection(cli.database().url()); Statement sql = connection.createStatement()) {
+        try (Connection connection = DriverManager.getConnection(cli.database().url());
+                Statement sql = connection.createStatement()) {
             while (!finished.getAsBoolean()) {
-                try (ResultSet holder = sql.executeQuery("SELECT IS_USED_LOCK(CONCAT('gridtally:', MD5(DATABASE())))")) {
+                try (ResultSet holder =
+                        sql.executeQuery("SELECT IS_USED_LOCK(CONCAT('gridtally:', MD5(DATABASE())))")) {
                     if (holder.next() && holder.getLong(1) != 0) {
                         Thread.sleep(random.nextInt(1500));
                         return holder.getLong(1);
@@ -85,7 +93,9 @@ class FaultsTest {
 
     private static void assertWholeOrRefused(Cli.Result result) {
         assertThat(result.status()).as(result.err()).isIn(0, 1);
-        assertThat(result.err()).contains(result.status() == 0 ? "Runs:" : "run again").doesNotContain("\tat ");
+        assertThat(result.err())
+                .contains(result.status() == 0 ? "Runs:" : "run again")
+                .doesNotContain("\tat ");
     }
 
     private static void assertCompletes(Cli cli) {
@@ -103,7 +113,8 @@ class FaultsTest {
             importer.destroyForcibly().waitFor();
             cli.run("verify").ok();
             if (round % 4 == 2) {
-                cli.run("remove", "--cluster", "tier1", "--from", "2024", "--to", "2025", "--yes").ok();
+                cli.run("remove", "--cluster", "tier1", "--from", "2024", "--to", "2025", "--yes")
+                        .ok();
             }
         }
         assertCompletes(cli);
@@ -135,7 +146,8 @@ class FaultsTest {
         for (int round = 0; round < ROUNDS / 3; round++) {
             CompletableFuture<Cli.Result> importing = CompletableFuture.supplyAsync(() -> cli.run("import", file));
             long connection = awaitRandomMomentOfWriting(cli, random, importing::isDone);
-            cli.sql("BEGIN NOT ATOMIC DECLARE CONTINUE HANDLER FOR 1094 BEGIN END; KILL CONNECTION " + connection + "; END");
+            cli.sql("BEGIN NOT ATOMIC DECLARE CONTINUE HANDLER FOR 1094 BEGIN END; KILL CONNECTION " + connection
+                    + "; END");
             assertWholeOrRefused(importing.join());
             cli.run("verify").ok();
         }
@@ -145,7 +157,10 @@ class FaultsTest {
     /** A tablespace that may not grow fails as a full disk does, and needs no root to set up. */
     @Test
     void aFullDiskIsNamedAndTheImportCompletesOnceThereIsRoom() {
-        Cli cli = onOwnServer("--innodb-file-per-table=0", "--innodb-data-file-path=ibdata1:12M:autoextend:max:40M", "--innodb-autoextend-increment=1");
+        Cli cli = onOwnServer(
+                "--innodb-file-per-table=0",
+                "--innodb-data-file-path=ibdata1:12M:autoextend:max:40M",
+                "--innodb-autoextend-increment=1");
         Cli.Result result = cli.run("import", file);
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err()).contains("disk may be full");
@@ -158,8 +173,11 @@ class FaultsTest {
     void twoImportsAndARebuildAtOnceTakeTurnsWhileReadersSeeWholeTotals() {
         Cli cli = new Cli(folder);
         Path other = cli.file("other.txt", Jobs.text(JOBS.subList(100_000, 180_000)));
-        List<CompletableFuture<Cli.Result>> writers = Stream.of(List.of("import", file), List.of("import", other), List.of("rebuild"))
-                .map(args -> CompletableFuture.supplyAsync(() -> cli.run(args.toArray()), work -> new Thread(work).start())).toList();
+        List<CompletableFuture<Cli.Result>> writers = Stream.of(
+                        List.of("import", file), List.of("import", other), List.of("rebuild"))
+                .map(args ->
+                        CompletableFuture.supplyAsync(() -> cli.run(args.toArray()), work -> new Thread(work).start()))
+                .toList();
         while (!writers.stream().allMatch(CompletableFuture::isDone)) {
             cli.run("verify").ok();
         }
@@ -168,18 +186,24 @@ class FaultsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--local-infile=0 --log-bin=log --server-id=1 --binlog-format=ROW --sql-mode=ANSI,NO_BACKSLASH_ESCAPES",
-        "--default-time-zone=+05:30 --character-set-server=latin1 --log-bin=log --server-id=1 --binlog-format=STATEMENT --transaction-isolation=READ-COMMITTED"})
+    @ValueSource(
+            strings = {
+                "--local-infile=0 --log-bin=log --server-id=1 --binlog-format=ROW --sql-mode=ANSI,NO_BACKSLASH_ESCAPES",
+                "--default-time-zone=+05:30 --character-set-server=latin1 --log-bin=log --server-id=1 --binlog-format=STATEMENT --transaction-isolation=READ-COMMITTED"
+            })
     void aServersOwnSettingsChangeNothing(String options) {
         Cli cli = onOwnServer(options.split(" "));
         List<Job> jobs = new ArrayList<>(JOBS.subList(0, 3000));
         jobs.add(new Job("tier1", "1", "ядро\\'😀", "Ünï", Jobs.FIRST_S - 1, 1, 1, 1, "wn001"));
         Path input = cli.file("jobs.txt", Jobs.text(jobs));
-        cli.runWithInput(Jobs.text(List.of(jobs.get(5).withCpuS(0), jobs.get(5).shifted(-9_000_001))), "import", "-").ok();
+        cli.runWithInput(Jobs.text(List.of(jobs.get(5).withCpuS(0), jobs.get(5).shifted(-9_000_001))), "import", "-")
+                .ok();
         cli.run("import", input).ok();
-        cli.run("remove", "--cluster", "tier1", "--from", "2024-01", "--to", "2024-10", "--yes").ok();
+        cli.run("remove", "--cluster", "tier1", "--from", "2024-01", "--to", "2024-10", "--yes")
+                .ok();
         Jobs.assertStored(cli, jobs);
-        assertThat(cli.rows("report", "--by", "vo,user", "--period", "day")).isEqualTo(cli.rows("report", input, "--by", "vo,user", "--period", "day"));
+        assertThat(cli.rows("report", "--by", "vo,user", "--period", "day"))
+                .isEqualTo(cli.rows("report", input, "--by", "vo,user", "--period", "day"));
         assertThat(cli.rows("report", "--account", "ядро\\'😀")).hasSize(1);
     }
 
@@ -191,15 +215,31 @@ class FaultsTest {
         cli.runWithInput(Jobs.text(jobs), "import", "-").ok();
         File dump = folder.resolve("gridtally.sql").toFile();
         String socket = "--socket=" + server.socket();
-        assertThat(new ProcessBuilder("mariadb-dump", "--no-defaults", socket, "--user=root", "--single-transaction", "--default-character-set=utf8mb4", "gridtally").redirectOutput(dump).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder(
+                                "mariadb-dump",
+                                "--no-defaults",
+                                socket,
+                                "--user=root",
+                                "--single-transaction",
+                                "--default-character-set=utf8mb4",
+                                "gridtally")
+                        .redirectOutput(dump)
+                        .start()
+                        .waitFor())
+                .isZero();
         cli.sql("CREATE DATABASE restored");
         cli.sql("DROP DATABASE gridtally");
-        assertThat(new ProcessBuilder("mariadb", "--no-defaults", socket, "--user=root", "restored").redirectInput(dump).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("mariadb", "--no-defaults", socket, "--user=root", "restored")
+                        .redirectInput(dump)
+                        .start()
+                        .waitFor())
+                .isZero();
 
         Cli restored = new Cli(folder, server.address("restored"));
         Jobs.assertStored(restored, jobs);
         assertThat(restored.rows("report")).extracting("vo").containsExactly("всё😀");
-        assertThat(restored.runWithInput(Jobs.text(jobs), "import", "-").ok().err()).contains("2,000 unchanged");
+        assertThat(restored.runWithInput(Jobs.text(jobs), "import", "-").ok().err())
+                .contains("2,000 unchanged");
     }
 
     @Test
@@ -209,9 +249,15 @@ class FaultsTest {
         cli.environment().remove("GRIDTALLY_DB");
         cli.environment().put("GRIDTALLY_HOME", home.toString());
         server = new PrivateServer(home);
-        assertThat(cli.runWithInput(Jobs.text(JOBS.subList(0, 50)), "import", "-").ok().err()).contains("Started the private database");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(server.socket().getParent()))).isEqualTo("rwx------");
-        assertThat(server.process().orElseThrow().info().commandLine().orElseThrow()).contains("--skip-networking");
+        assertThat(cli.runWithInput(Jobs.text(JOBS.subList(0, 50)), "import", "-")
+                        .ok()
+                        .err())
+                .contains("Started the private database");
+        assertThat(PosixFilePermissions.toString(
+                        Files.getPosixFilePermissions(server.socket().getParent())))
+                .isEqualTo("rwx------");
+        assertThat(server.process().orElseThrow().info().commandLine().orElseThrow())
+                .contains("--skip-networking");
         assertThat(cli.run("db", "stop").ok().err()).contains("has stopped");
         Jobs.assertStored(cli, JOBS.subList(0, 50));
     }

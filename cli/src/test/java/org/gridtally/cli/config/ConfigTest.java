@@ -1,5 +1,8 @@
 package org.gridtally.cli.config;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,8 +13,6 @@ import org.gridtally.core.UsageFailure;
 import org.gridtally.core.rules.Rules;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ConfigTest {
     @TempDir
@@ -75,7 +76,8 @@ class ConfigTest {
     @Test
     void theShippedFilesAreValid() {
         for (String file : List.of("bench/site.toml", "packaging/gridtally.example.toml")) {
-    assertThat(Config.load(Optional.of(Cli.CHECKOUT.resolve(file))).rules()).isPresent();
-}
+            assertThat(Config.load(Optional.of(Cli.CHECKOUT.resolve(file))).rules())
+                    .isPresent();
+        }
     }
 }
