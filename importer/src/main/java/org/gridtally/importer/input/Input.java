@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.util.Set;
 import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 
 /**
- * A file or stream, decompressed and past any byte-order mark.
+ * A file or stream, decompressed, in UTF-8 and past any byte-order mark.
  *
  * @param name what messages call it
  * @param head its first 64 KiB, for recognising the kind
@@ -30,12 +33,26 @@ public record Input(String name, String head, InputStream bytes) {
 
     public static Input open(String name, InputStream raw) throws IOException {
         InputStream plain = decompressed(new BufferedInputStream(raw, HEAD_BYTES));
-        InputStream bytes = new BufferedInputStream(
-                BOMInputStream.builder().setInputStream(plain).get(), HEAD_BYTES);
+        InputStream bytes = new BufferedInputStream(asUtf8(plain), HEAD_BYTES);
         bytes.mark(HEAD_BYTES);
         String head = new String(bytes.readNBytes(HEAD_BYTES), UTF_8);
         bytes.reset();
         return new Input(name, head, bytes);
+    }
+
+    /** PowerShell's redirection and a spreadsheet's "Unicode text" write UTF-16, and mark it so. */
+    private static InputStream asUtf8(InputStream plain) throws IOException {
+        BOMInputStream marked = BOMInputStream.builder()
+                .setInputStream(plain)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        ByteOrderMark mark = marked.getBOM();
+        return mark == null || mark.equals(ByteOrderMark.UTF_8)
+                ? marked
+                : ReaderInputStream.builder()
+                        .setReader(new InputStreamReader(marked, mark.getCharsetName()))
+                        .setCharset(UTF_8)
+                        .get();
     }
 
     private static InputStream decompressed(InputStream raw) throws IOException {

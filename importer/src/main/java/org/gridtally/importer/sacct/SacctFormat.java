@@ -3,6 +3,9 @@ package org.gridtally.importer.sacct;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.gridtally.core.Failure;
 import org.gridtally.core.Text;
 import org.gridtally.importer.input.Format;
@@ -18,21 +21,46 @@ public final class SacctFormat implements Format {
             + "Submit,Start,End,ElapsedRaw,Suspended,TotalCPU,AllocCPUS,ReqCPUS,NNodes,NodeList,AllocTRES,MaxRSS,"
             + "TRESUsageInTot,Timelimit,ConsumedEnergyRaw,JobName";
 
+    private static final int MAX_LINES_ABOVE_JSON = 10;
+
     /** With {@code --fields}, whatever no other format has claimed is meant to be sacct output. */
     @Override
     public boolean recognises(Input input, ReadOptions options) {
         return !options.fields().isEmpty()
+                || linesAboveJson(input.head(), List.of()).isPresent()
                 || Spelling.detect(input.head(), List.of()).isPresent();
     }
 
     @Override
     public void read(Input input, ReadOptions options, RunSink sink) throws IOException {
+        OptionalInt linesAboveJson = linesAboveJson(input.head(), options.fields());
+        if (linesAboveJson.isPresent()) {
+            new JsonReader(input, options, sink).read(linesAboveJson.getAsInt());
+            return;
+        }
         Spelling spelling = Spelling.detect(input.head(), options.fields()).orElseThrow(() -> unrecognised(options));
         Optional<String> shortcoming = spelling.splitter().layout().shortcoming();
         if (shortcoming.isPresent()) {
             throw new Failure(shortcoming.get());
         }
         new TextReader(input, options, spelling, sink).read();
+    }
+
+    /** How many lines of prompts and titles stand above a document of sacct --json, if there is one. */
+    private static OptionalInt linesAboveJson(String head, List<String> fields) {
+        boolean hasJobs =
+                head.contains("\"submission\"") || (head.contains("\"jobs\"") && !head.contains("\"job_id\""));
+        if (!hasJobs) {
+            return OptionalInt.empty();
+        }
+        Matcher opening = Pattern.compile("(?m)^[ \\t]*+(\\[\\s*+)?\\{\\s*+\"").matcher(head);
+        // A job's name or command line can hold JSON too.
+        boolean found = opening.find()
+                && (opening.start() == 0
+                        || Spelling.detect(head.substring(0, opening.start()), fields)
+                                .isEmpty());
+        long above = found ? head.substring(0, opening.start()).lines().count() : 0;
+        return found && above <= MAX_LINES_ABOVE_JSON ? OptionalInt.of((int) above) : OptionalInt.empty();
     }
 
     private static Failure unrecognised(ReadOptions options) {

@@ -33,6 +33,7 @@ class CapturesTest {
         "collector.txt,UTC",
         "fixed-format.txt,UTC",
         "fixed-all.txt,UTC",
+        "jobs.json,UTC",
         "all.txt,UTC"
     })
     void givesTheTotalsOfSlurmsDatabase(String capture, String zone) {
