@@ -135,6 +135,8 @@
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- A test that hangs must fail. -->
+            <forkedProcessTimeoutInSeconds>2400</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <gridtally.checkout>${maven.multiModuleProjectDirectory}</gridtally.checkout>
             </systemPropertyVariables>

@@ -1,11 +1,17 @@
 package org.gridtally.core.tally;
 
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.gridtally.core.rules.Score;
 import org.gridtally.core.rules.Terms;
+import org.gridtally.core.rules.Vo;
+import org.gridtally.core.run.Owner;
 import org.gridtally.core.run.Run;
 import org.gridtally.core.time.Days;
 import org.jspecify.annotations.Nullable;
@@ -42,14 +48,19 @@ public final class Tally {
         }
     }
 
+    private record Lane(Owner owner, Vo vo) {}
+
+    private final Map<Lane, Map<Integer, Day>> lanes = new HashMap<>();
+    /** A quicker way to the same days. */
     private final Map<Terms, Map<Integer, Day>> days = new HashMap<>();
+
     private int size;
 
     /** @param sign 1 to add the run, -1 to take it out */
     public void count(Run run, Terms terms, int sign) {
         Map<Integer, Day> ofOwner = days.get(terms);
         if (ofOwner == null) {
-            ofOwner = new HashMap<>();
+            ofOwner = lanes.computeIfAbsent(new Lane(terms.owner(), terms.vo()), lane -> new HashMap<>());
             days.put(terms, ofOwner);
         }
         Score score = terms.scorer().of(run.nodes());
@@ -78,14 +89,30 @@ public final class Tally {
         return size;
     }
 
-    /** An owner, VO and day can come twice where a dated rule begins or ends: add the two. */
     public void forEach(Consumer<Cell> action) {
-        days.forEach((terms, ofOwner) -> ofOwner.forEach((epochDay, day) -> action.accept(new Cell(
-                terms.owner(),
-                terms.vo(),
-                LocalDate.ofEpochDay(epochDay),
-                day.with(day.endedOnly),
-                day.with(day.spreadOnly)))));
+        forEach(Comparator.comparing(Owner::user), action);
+    }
+
+    /** By day, then by owner. */
+    public void forEach(Comparator<Owner> order, Consumer<Cell> action) {
+        Map<Integer, List<Map.Entry<Lane, Day>>> byDay = new TreeMap<>();
+        lanes.entrySet().stream()
+                .sorted(Comparator.comparing(lane -> lane.getKey().owner, order))
+                .forEachOrdered(lane -> lane.getValue()
+                        .forEach((epochDay, day) -> byDay.computeIfAbsent(epochDay, key -> new ArrayList<>())
+                                .add(Map.entry(lane.getKey(), day))));
+        byDay.forEach((epochDay, entries) -> {
+            LocalDate date = LocalDate.ofEpochDay(epochDay);
+            for (Map.Entry<Lane, Day> entry : entries) {
+                Day day = entry.getValue();
+                action.accept(new Cell(
+                        entry.getKey().owner,
+                        entry.getKey().vo,
+                        date,
+                        day.with(day.endedOnly),
+                        day.with(day.spreadOnly)));
+            }
+        });
     }
 
     private Day day(Map<Integer, Day> ofOwner, Integer epochDay) {

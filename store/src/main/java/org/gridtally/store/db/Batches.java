@@ -3,44 +3,56 @@ package org.gridtally.store.db;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jooq.Query;
 import org.jooq.Table;
 import org.jooq.exception.DataAccessException;
-import org.jooq.impl.DSL;
-import org.jspecify.annotations.Nullable;
 
-/** Runs one statement for many rows of values, which the driver sends in MariaDB's bulk protocol. */
+/** Writes many rows of values in few round trips. A row holds a value for every placeholder or column, in order. */
 public final class Batches {
-    private static final int ROWS_PER_CALL = 5000;
+    private static final int ROWS_PER_INSERT = 500;
+    /**
+     * The driver sends a whole batch before it reads any answer. Past about 250 answers a Unix socket is full, and
+     * both ends wait for each other.
+     */
+    private static final int STATEMENTS_PER_CALL = 100;
 
     private Batches() {}
 
-    /** Each row holds a value for every column, in the table's order. */
     public static void insert(WriteSession session, Table<?> table, List<Object[]> rows) {
-        if (!rows.isEmpty()) {
-            run(session, insertInto(session, table), rows);
+        upsert(session, table, List.of(), rows);
+    }
+
+    /** @param updates what to do to a row whose key is there already, such as {@code n = n + VALUES(n)} */
+    public static void upsert(WriteSession session, Table<?> table, List<String> updates, List<Object[]> rows) {
+        String placeholders = "(" + "?,".repeat(table.fields().length - 1) + "?)";
+        String ending = updates.isEmpty() ? "" : " ON DUPLICATE KEY UPDATE " + String.join(", ", updates);
+        for (int from = 0; from < rows.size(); from += ROWS_PER_INSERT) {
+            List<Object[]> some = rows.subList(from, Math.min(rows.size(), from + ROWS_PER_INSERT));
+            String statement = "INSERT INTO " + table.getName() + " VALUES "
+                    + String.join(",", Collections.nCopies(some.size(), placeholders)) + ending;
+            try (PreparedStatement prepared = session.connection().prepareStatement(statement)) {
+                int index = 0;
+                for (Object[] row : some) {
+                    index = bind(prepared, index, row);
+                }
+                prepared.executeUpdate();
+            } catch (SQLException e) {
+                throw new DataAccessException("writing rows", e);
+            }
         }
     }
 
-    /** An insert with a placeholder for every column. */
-    public static org.jooq.InsertValuesStepN<?> insertInto(WriteSession session, Table<?> table) {
-        return session.sql()
-                .insertInto(table, table.fields())
-                .values(Stream.of(table.fields()).map(DSL::param).toList());
-    }
-
+    /** Runs a statement once for each row. */
     public static void run(WriteSession session, Query statement, List<Object[]> rows) {
         try (PreparedStatement prepared =
                 session.connection().prepareStatement(session.sql().render(statement))) {
             int pending = 0;
             for (Object[] row : rows) {
-                for (int column = 0; column < row.length; column++) {
-                    bind(prepared, column + 1, row[column]);
-                }
+                bind(prepared, 0, row);
                 prepared.addBatch();
-                if (++pending % ROWS_PER_CALL == 0 || pending == rows.size()) {
+                if (++pending % STATEMENTS_PER_CALL == 0 || pending == rows.size()) {
                     prepared.executeBatch();
                 }
             }
@@ -50,15 +62,20 @@ public final class Batches {
     }
 
     /** The driver's setObject tries its codecs one by one, which shows at millions of values. */
-    private static void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
-        if (value instanceof Long number) {
-            statement.setLong(index, number);
-        } else if (value instanceof String text) {
-            statement.setString(index, text);
-        } else if (value instanceof BigDecimal decimal) {
-            statement.setBigDecimal(index, decimal);
-        } else {
-            statement.setObject(index, value);
+    private static int bind(PreparedStatement statement, int bound, Object[] row) throws SQLException {
+        int index = bound;
+        for (Object value : row) {
+            index++;
+            if (value instanceof Long number) {
+                statement.setLong(index, number);
+            } else if (value instanceof String text) {
+                statement.setString(index, text);
+            } else if (value instanceof BigDecimal decimal) {
+                statement.setBigDecimal(index, decimal);
+            } else {
+                statement.setObject(index, value);
+            }
         }
+        return index;
     }
 }

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Arrays;
+import org.jooq.DSLContext;
 import org.jooq.Table;
 import org.jooq.exception.DataAccessException;
 
@@ -27,14 +28,13 @@ public final class LoadedRows implements RowSink {
         this.bytes = new byte[expectedBytes];
     }
 
-    public static boolean allowed(WriteSession session) {
-        return session.sql().fetchSingle("SELECT @@local_infile").get(0, boolean.class)
-                && session.sql()
-                        .connectionResult(connection -> connection
-                                .unwrap(org.mariadb.jdbc.Connection.class)
-                                .getContext()
-                                .getConf()
-                                .allowLocalInfile());
+    public static boolean allowed(DSLContext sql) {
+        return sql.fetchSingle("SELECT @@local_infile").get(0, boolean.class)
+                && sql.connectionResult(connection -> connection
+                        .unwrap(org.mariadb.jdbc.Connection.class)
+                        .getContext()
+                        .getConf()
+                        .allowLocalInfile());
     }
 
     @Override

@@ -15,7 +15,6 @@ import org.gridtally.core.run.Run;
 import org.gridtally.core.tally.Tallies;
 import org.gridtally.store.db.Background;
 import org.gridtally.store.db.Batches;
-import org.gridtally.store.db.InsertedRows;
 import org.gridtally.store.db.LoadedRows;
 import org.gridtally.store.db.RowSink;
 import org.gridtally.store.db.WriteSession;
@@ -55,6 +54,7 @@ public final class Import implements Ledger {
     private final Dictionary dictionary;
     private final RunLookup lookup;
     private final RawIds rawIds;
+    private final RollupWriter rollups;
     private Tallies tallies;
     private ImportCounts counts = ImportCounts.NONE;
     private int uncommittedRuns;
@@ -63,7 +63,8 @@ public final class Import implements Ledger {
         this.background = background;
         this.refuseTwins = refuseTwins;
         tallies = new Tallies(StoredRules.forWriting(session).resolver());
-        localLoads = LoadedRows.allowed(session);
+        localLoads = LoadedRows.allowed(session.sql());
+        rollups = new RollupWriter(background);
         number = ImportLog.begin(session.sql(), source);
         dictionary = new Dictionary(session.sql());
         lookup = new RunLookup(session.sql(), dictionary);
@@ -147,7 +148,7 @@ public final class Import implements Ledger {
     }
 
     private void insert(List<Run> runs, KnownRuns known) {
-        RowSink rows = localLoads ? new LoadedRows(RUN, runs.size() * BYTES_PER_ROW) : new InsertedRows(RUN);
+        RowSink rows = RowSink.of(RUN, localLoads, runs.size() * BYTES_PER_ROW);
         for (Run run : runs) {
             RunRows.write(run, known.importOf(run, number), dictionary, rows);
         }
@@ -159,7 +160,7 @@ public final class Import implements Ledger {
     }
 
     private void flush(boolean finished) {
-        RollupWriter.add(tallies, dictionary, background);
+        rollups.add(tallies, dictionary);
         tallies = new Tallies(tallies.resolver());
         uncommittedRuns = 0;
         ImportCounts soFar = counts;

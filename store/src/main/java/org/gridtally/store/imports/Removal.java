@@ -43,6 +43,7 @@ public final class Removal {
         RunScan scan = new RunScan(sql, dictionary);
         long removed = 0;
         try (Background background = new Background(session)) {
+            RollupWriter rollups = new RollupWriter(background);
             for (DayRange month : scan.months()) {
                 DayRange part = month.intersection(days);
                 Condition chosen = RunScan.endedBetween(part.startS(), part.lastS())
@@ -55,7 +56,7 @@ public final class Removal {
                 if (tallies.size() > 0) {
                     removed += sql.execute("DELETE {0} FROM {1} WHERE {2}", RUN, RunScan.byTime(), chosen);
                     RunBlocks.prune(sql, month);
-                    RollupWriter.add(tallies, dictionary, background);
+                    rollups.add(tallies, dictionary);
                     background.idle();
                 }
             }

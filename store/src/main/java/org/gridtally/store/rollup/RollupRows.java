@@ -3,7 +3,9 @@ package org.gridtally.store.rollup;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -17,7 +19,13 @@ import org.gridtally.store.runs.Dictionary;
 /** Turns tallies into the rows that they add to the rollups. Key numbers are all Long, so that keys compare. */
 final class RollupRows {
     /** @param sums each a Long, or a BigDecimal in a column that has decimals */
-    record Row(LocalDate periodStart, List<Object> key, Number[] sums) {}
+    record Row(LocalDate periodStart, List<Object> key, Number[] sums) {
+        Object[] values() {
+            Object[] values = Arrays.copyOf(key.toArray(), key.size() + sums.length);
+            System.arraycopy(sums, 0, values, key.size(), sums.length);
+            return values;
+        }
+    }
 
     private static final List<Measure> TIMES =
             Measure.ALL.stream().filter(measure -> !measure.isCount()).toList();
@@ -26,11 +34,11 @@ final class RollupRows {
 
     private RollupRows() {}
 
-    /** A key can come more than once: the rows add up. */
+    /** Each key comes once. The largest table's rows come in the order of its key, which fills its pages. */
     static void forEach(Tallies tallies, Dictionary dictionary, BiConsumer<Rollup, Row> action) {
         Map<List<Object>, Usage> voDays = new HashMap<>();
-        Map<List<Object>, Usage> ownerMonths = new HashMap<>();
-        tallies.usage().forEach(cell -> {
+        Map<List<Object>, Usage> ownerMonths = new LinkedHashMap<>();
+        tallies.usage().forEach(Comparator.comparingInt(dictionary::ownerId), cell -> {
             Owner owner = cell.owner();
             Usage usage = new Usage(cell.day(), cell.ended(), cell.spread());
             String kind = cell.vo().kind().key();
@@ -58,27 +66,29 @@ final class RollupRows {
         Map<List<Object>, Usage> voPeriods = new HashMap<>();
         voDays.forEach((key, usage) -> Rollup.VO.periods().forEach(period -> add(voPeriods, period, key, usage)));
         voPeriods.forEach((key, usage) -> action.accept(Rollup.VO, row(key, usage)));
+        Map<List<Object>, Row> bins = new HashMap<>();
         tallies.bins()
-                .forEach(bin -> action.accept(
-                        Rollup.BIN,
-                        row(
-                                bin.month(),
-                                bin.sums(),
-                                bin.histogram().key(),
-                                bin.month(),
-                                (long) dictionary.clusterId(bin.cluster()),
-                                bin.vo(),
-                                bin.partition(),
-                                (long) bin.lowerBound())));
+                .forEach(bin -> add(
+                        bins,
+                        bin.month(),
+                        bin.sums(),
+                        bin.histogram().key(),
+                        bin.month(),
+                        (long) dictionary.clusterId(bin.cluster()),
+                        bin.vo(),
+                        bin.partition(),
+                        (long) bin.lowerBound()));
+        bins.values().forEach(row -> action.accept(Rollup.BIN, row));
+        Map<List<Object>, Row> nodes = new HashMap<>();
         tallies.nodes()
-                .forEach(node -> action.accept(
-                        Rollup.NODE,
-                        row(
-                                node.month(),
-                                node.sums(),
-                                node.month(),
-                                (long) dictionary.clusterId(node.cluster()),
-                                node.name())));
+                .forEach(node -> add(
+                        nodes,
+                        node.month(),
+                        node.sums(),
+                        node.month(),
+                        (long) dictionary.clusterId(node.cluster()),
+                        node.name()));
+        nodes.values().forEach(row -> action.accept(Rollup.NODE, row));
     }
 
     /** Adds a day's usage to the period around it. Both tables' keys start with the period's kind and first day. */
@@ -108,9 +118,8 @@ final class RollupRows {
         return measure.isScored() ? sums.get(measure) : Long.valueOf(sums.whole(measure));
     }
 
-    private static Row row(LocalDate month, long[] sums, Object... key) {
-        Number[] boxed = new Number[sums.length];
-        Arrays.setAll(boxed, i -> sums[i]);
-        return new Row(month, List.of(key), boxed);
+    private static void add(Map<List<Object>, Row> rows, LocalDate month, long[] sums, Object... key) {
+        Number[] totals = rows.computeIfAbsent(List.of(key), k -> new Row(month, k, new Number[sums.length])).sums;
+        Arrays.setAll(totals, i -> totals[i] == null ? sums[i] : Math.addExact(totals[i].longValue(), sums[i]));
     }
 }

@@ -50,16 +50,12 @@ public final class RunBlocks {
         }
         List<Object[]> rows = new ArrayList<>();
         spans.forEach((key, ends) -> rows.add(new Object[] {key.block, key.clusterId, key.month, ends[0], ends[1]}));
-        return session -> Batches.run(
+        return session -> Batches.upsert(
                 session,
-                Batches.insertInto(session, RUN_BLOCK)
-                        .onDuplicateKeyUpdate()
-                        .set(
-                                RUN_BLOCK.FIRST_END_S,
-                                DSL.least(RUN_BLOCK.FIRST_END_S, DSL.excluded(RUN_BLOCK.FIRST_END_S)))
-                        .set(
-                                RUN_BLOCK.LAST_END_S,
-                                DSL.greatest(RUN_BLOCK.LAST_END_S, DSL.excluded(RUN_BLOCK.LAST_END_S))),
+                RUN_BLOCK,
+                List.of(
+                        "first_end_s = LEAST(first_end_s, VALUES(first_end_s))",
+                        "last_end_s = GREATEST(last_end_s, VALUES(last_end_s))"),
                 rows);
     }
 
