@@ -16,6 +16,7 @@
     <module>telemetry</module>
     <module>cli</module>
     <module>bench</module>
+    <module>packaging</module>
   </modules>
 
   <properties>
@@ -114,6 +115,11 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

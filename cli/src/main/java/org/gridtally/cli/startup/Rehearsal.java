@@ -1,0 +1,63 @@
+package org.gridtally.cli.startup;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+import org.gridtally.cli.Main;
+import org.gridtally.cli.Terminal;
+import org.gridtally.store.server.PrivateServer;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Runs the common commands on one made-up job, so that the JVM can archive the classes they load. The launcher calls
+ * it. It touches nothing but a temporary folder, and ignores the user's configuration and database.
+ */
+public final class Rehearsal {
+    private static final String CONFIGURATION = """
+            [[cluster]]
+            name = "c"
+            timezone = "Europe/Moscow"
+            [[vo]]
+            name = "v"
+            account = ["a*"]
+            [[benchmark]]
+            per_core = 10.5
+            nodes = "wn[1-2]"
+            until = 2030-01-01
+            """;
+    private static final String JOB = """
+            Cluster|JobID|Account|User|State|Submit|Start|End|Elapsed|TotalCPU|AllocCPUS|NodeList|AllocTRES|MaxRSS|Timelimit|JobName
+            c|1|a|u|COMPLETED|2025-01-01T22:00:00|2025-01-01T23:00:00|2025-01-02T04:00:00|05:00:00|01:00.500|2|wn[1-2]|cpu=2,mem=1G||1-00:00:00|j
+            c|1.batch|a||COMPLETED|2025-01-01T23:00:00|2025-01-01T23:00:00|2025-01-02T04:00:00|05:00:00|01:00.500|2|wn1|cpu=2,mem=1G|9K||batch
+            """;
+    /** Those that fail for want of a MariaDB on this machine still load much of what they need. */
+    private static final List<String> COMMANDS = List.of("--help", "report --help", "report -", "report - --format html", "import -", "import -", "report",
+            "report --by user --period month --from 2025 --format json", "report --format csv --vo v", "status", "verify", "jobs", "job 1", "db stop");
+
+    private Rehearsal() {}
+
+    public static void main(String[] args) throws IOException {
+        Path home = Files.createTempDirectory("gridtally");
+        Map<String, String> environment = Map.of("GRIDTALLY_HOME", home.toString(), "GRIDTALLY_CONFIG", Files.writeString(home.resolve("gridtally.toml"), CONFIGURATION).toString());
+        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+        // Also after Ctrl-C: the private server would outlive it.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            new PrivateServer(home).stop();
+            FileUtils.deleteQuietly(home.toFile());
+        }));
+        for (String command : COMMANDS) {
+            Main.run(new Terminal(new ByteArrayInputStream(JOB.getBytes(UTF_8)), nowhere, nowhere, environment, false), command.split(" ", -1));
+        }
+        // jOOQ is most of a database command's start, and a machine may use a database without having a server.
+        DSL.using(SQLDialect.MARIADB).select(DSL.sum(org.gridtally.store.schema.Tables.ROLLUP_VO.JOBS)).getSQL();
+        System.exit(0);
+    }
+}
