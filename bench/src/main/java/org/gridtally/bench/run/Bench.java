@@ -6,12 +6,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine;
 
-@Command(name = "bench/run", mixinStandardHelpOptions = true, showDefaultValues = true, description = "Time gridtally as users run it, and print the results as Markdown.")
+@Command(
+        name = "bench/run",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true,
+        description = "Time gridtally as users run it, and print the results as Markdown.")
 public final class Bench implements Callable<Integer> {
     enum Part {
         IMPORT,
@@ -28,7 +32,9 @@ public final class Bench implements Callable<Integer> {
     private int repeats = 3;
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
     }
 
     @Override

@@ -1,5 +1,9 @@
 package org.gridtally.bench.run;
 
+import static org.gridtally.bench.run.Stage.gridtally;
+import static org.gridtally.bench.run.Stage.row;
+import static org.gridtally.bench.run.Stage.times;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,15 +21,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.gridtally.bench.run.Stage.Timing;
 import org.gridtally.core.Text;
-import static org.gridtally.bench.run.Stage.gridtally;
-import static org.gridtally.bench.run.Stage.row;
-import static org.gridtally.bench.run.Stage.times;
 
 /** Reports on files, against tools that only sum a column, and in sacct's other spellings. */
 final class FileBench {
     /** Core seconds by account, over the job lines. */
-    private static final String AWK = "NR > 1 && $2 !~ /\\./ { jobs[$3]++; core[$3] += $13 * $15 } END { for (a in jobs) print a, jobs[a], core[a] }";
-    private static final int[] WIDTHS = {10, 20, 10, 12, 10, 10, 10, 13, 8, 19, 19, 19, 10, 12, 10, 8, 8, 15, 60, 12, 10, 17, 16};
+    private static final String AWK =
+            "NR > 1 && $2 !~ /\\./ { jobs[$3]++; core[$3] += $13 * $15 } END { for (a in jobs) print a, jobs[a], core[a] }";
+
+    private static final int[] WIDTHS = {
+        10, 20, 10, 12, 10, 10, 10, 13, 8, 19, 19, 19, 10, 12, 10, 8, 8, 15, 60, 12, 10, 17, 16
+    };
 
     private final Stage stage;
     private final int jobs;
@@ -43,7 +48,11 @@ final class FileBench {
         Timing duck = stage.median(() -> Stage.stopwatch(() -> duckDb(file)));
         row("DuckDB's `read_csv`, the query alone", duck, "");
         Timing report = stage.median(gridtally(null, "report", file, "--by", "account"));
-        row("`report FILE`", report, times(report.seconds(), awk.seconds(), "mawk") + ", " + times(report.seconds(), duck.seconds(), "DuckDB"));
+        row(
+                "`report FILE`",
+                report,
+                times(report.seconds(), awk.seconds(), "mawk") + ", "
+                        + times(report.seconds(), duck.seconds(), "DuckDB"));
         double secondsPerByte = report.seconds() / Files.size(file);
 
         Map<String, UnaryOperator<String>> spellings = new LinkedHashMap<>();
@@ -55,10 +64,17 @@ final class FileBench {
         for (Map.Entry<String, UnaryOperator<String>> spelling : spellings.entrySet()) {
             Path other = stage.path("spelled");
             try (Stream<String> lines = Files.lines(file)) {
-                Files.write(other, (Iterable<String>) lines.map(spelling.getValue())::iterator, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING);
+                Files.write(
+                        other,
+                        (Iterable<String>) lines.map(spelling.getValue())::iterator,
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.TRUNCATE_EXISTING);
             }
             Timing timing = stage.median(gridtally(null, "report", other, "--by", "account"));
-            row(spelling.getKey(), timing, times(timing.seconds() / Files.size(other), secondsPerByte, "`-P` per byte"));
+            row(
+                    spelling.getKey(),
+                    timing,
+                    times(timing.seconds() / Files.size(other), secondsPerByte, "`-P` per byte"));
             Files.delete(other);
         }
     }
@@ -67,15 +83,23 @@ final class FileBench {
         String[] fields = line.split("\\|", -1);
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < fields.length; i++) {
-            text.append(" ".repeat(WIDTHS[i] - fields[i].length())).append(fields[i]).append(' ');
+            text.append(" ".repeat(WIDTHS[i] - fields[i].length()))
+                    .append(fields[i])
+                    .append(' ');
         }
-        return line.startsWith("Cluster|") ? text + "\n" + IntStream.of(WIDTHS).mapToObj(width -> "-".repeat(width) + " ").collect(Collectors.joining()) : text.toString();
+        return line.startsWith("Cluster|")
+                ? text + "\n"
+                        + IntStream.of(WIDTHS)
+                                .mapToObj(width -> "-".repeat(width) + " ")
+                                .collect(Collectors.joining())
+                : text.toString();
     }
 
     private static void duckDb(Path file) {
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                PreparedStatement sum = duck.prepareStatement("SELECT Account, count(*), sum(ElapsedRaw * AllocCPUS)"
-                        + " FROM read_csv(?, delim = '|', types = {'JobID': 'VARCHAR'}) WHERE JobID NOT LIKE '%.%' GROUP BY 1")) {
+                PreparedStatement sum = duck.prepareStatement(
+                        "SELECT Account, count(*), sum(ElapsedRaw * AllocCPUS)"
+                                + " FROM read_csv(?, delim = '|', types = {'JobID': 'VARCHAR'}) WHERE JobID NOT LIKE '%.%' GROUP BY 1")) {
             sum.setString(1, file.toString());
             sum.execute();
         } catch (SQLException e) {

@@ -1,5 +1,10 @@
 package org.gridtally.bench.run;
 
+import static org.gridtally.bench.run.Stage.LAST_DAY;
+import static org.gridtally.bench.run.Stage.gridtally;
+import static org.gridtally.bench.run.Stage.row;
+import static org.gridtally.bench.run.Stage.times;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,15 +19,11 @@ import java.util.stream.Stream;
 import org.gridtally.bench.run.Stage.Timing;
 import org.gridtally.bench.site.Generate;
 import org.gridtally.bench.site.Site;
+import org.gridtally.bench.site.Spelling;
 import org.gridtally.core.Text;
-import org.gridtally.importer.sacct.Spelling;
 import org.gridtally.store.db.Address;
 import org.gridtally.store.db.Database;
 import org.jooq.impl.DSL;
-import static org.gridtally.bench.run.Stage.LAST_DAY;
-import static org.gridtally.bench.run.Stage.gridtally;
-import static org.gridtally.bench.run.Stage.row;
-import static org.gridtally.bench.run.Stage.times;
 
 /** Imports of a year of jobs in several shapes, against a bare load of the same jobs. */
 final class ImportBench {
@@ -52,7 +53,10 @@ final class ImportBench {
         shape("Shuffled", stage.write("jobs", site, Spelling.SACCT, Generate.shuffled(jobs, 1)), bare);
         shape("2,000 users", stage.write("jobs", new Site(jobs, 365, 2000, LAST_DAY, 2, false, false)), bare);
         shape("Unique job names", stage.write("jobs", new Site(jobs, 365, 250, LAST_DAY, 3, true, false)), bare);
-        shape("Every fourth job on 16 to 128 nodes", stage.write("jobs", new Site(jobs, 365, 250, LAST_DAY, 4, false, true)), bare);
+        shape(
+                "Every fourth job on 16 to 128 nodes",
+                stage.write("jobs", new Site(jobs, 365, 250, LAST_DAY, 4, false, true)),
+                bare);
         shape("Three years of daily files", dailyFiles(), bare);
         Timing torque = importInto(stage.write("jobs", site, Spelling.TORQUE, IntStream.range(0, jobs)));
         row("A Torque log", torque, times(torque.seconds(), first.seconds(), "sacct"));
@@ -82,7 +86,8 @@ final class ImportBench {
         Timing verify = stage.median(gridtally(database, "verify"));
         row("`verify`", verify, times(verify.seconds(), first.seconds(), "import"));
         String rules = Files.readString(Stage.ROOT.resolve("bench/site.toml"));
-        Iterator<Path> turns = Stream.iterate(1, n -> n + 1).map(n -> rescored(rules, n)).iterator();
+        Iterator<Path> turns =
+                Stream.iterate(1, n -> n + 1).map(n -> rescored(rules, n)).iterator();
         Timing rebuild = stage.median(() -> stage.time(gridtally(database, "rebuild", "--config", turns.next())));
         row("`rebuild` under a new score", rebuild, times(rebuild.seconds(), first.seconds(), "import"));
         stage.drop(database);
@@ -90,7 +95,8 @@ final class ImportBench {
 
     private Path rescored(String rules, int turn) {
         try {
-            return Files.writeString(stage.path("rescored.toml"), rules.replace("per_core = 15.85", "per_core = 16." + turn));
+            return Files.writeString(
+                    stage.path("rescored.toml"), rules.replace("per_core = 15.85", "per_core = 16." + turn));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -100,8 +106,15 @@ final class ImportBench {
     private Path dailyFiles() throws IOException {
         Site site = new Site(jobs, 3 * 365, 250, LAST_DAY, 5, false, false);
         Files.createDirectories(stage.path("days"));
-        for (Map.Entry<Integer, List<Integer>> day : IntStream.range(0, jobs).boxed().collect(Collectors.groupingBy(index -> site.job(index).endDay())).entrySet()) {
-            stage.write("days/" + LocalDate.ofEpochDay(day.getKey()), site, Spelling.SACCT, day.getValue().stream().mapToInt(index -> index));
+        for (Map.Entry<Integer, List<Integer>> day : IntStream.range(0, jobs)
+                .boxed()
+                .collect(Collectors.groupingBy(index -> site.job(index).endDay()))
+                .entrySet()) {
+            stage.write(
+                    "days/" + LocalDate.ofEpochDay(day.getKey()),
+                    site,
+                    Spelling.SACCT,
+                    day.getValue().stream().mapToInt(index -> index));
         }
         return stage.path("days");
     }
@@ -115,7 +128,8 @@ final class ImportBench {
                       account VARCHAR(64), user_name VARCHAR(64), partition_name VARCHAR(64), state VARCHAR(16), cores INT,
                       wall_s INT, cpu_ms BIGINT, nodes VARCHAR(255), PRIMARY KEY (cluster, job, task, start_s), KEY (end_s)
                     ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin"""));
-            timing = Stage.stopwatch(() -> database.record(sql -> sql.execute("LOAD DATA LOCAL INFILE {0} INTO TABLE bare", DSL.inline(rows.toString()))));
+            timing = Stage.stopwatch(() -> database.record(
+                    sql -> sql.execute("LOAD DATA LOCAL INFILE {0} INTO TABLE bare", DSL.inline(rows.toString()))));
         }
         stage.drop(address);
         return timing;
@@ -125,9 +139,11 @@ final class ImportBench {
     static long bytes(Address address) {
         try (Database database = Database.connect(address)) {
             return database.read(sql -> {
-                String tables = " FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE'";
+                String tables =
+                        " FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE'";
                 sql.fetch("SELECT table_name" + tables).forEach(table -> sql.fetch("ANALYZE TABLE " + table.get(0)));
-                return sql.fetchSingle("SELECT SUM(data_length + index_length)" + tables).get(0, long.class);
+                return sql.fetchSingle("SELECT SUM(data_length + index_length)" + tables)
+                        .get(0, long.class);
             });
         }
     }

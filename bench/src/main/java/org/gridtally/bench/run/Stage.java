@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.gridtally.bench.site.Site;
-import org.gridtally.importer.sacct.Spelling;
+import org.gridtally.bench.site.Spelling;
 import org.gridtally.store.db.Address;
 import org.gridtally.store.db.Database;
 import org.gridtally.store.server.PrivateServer;
@@ -78,8 +78,11 @@ final class Stage implements AutoCloseable {
 
     /** The command line of bin/gridtally under the generated site's rules. */
     static List<String> gridtally(@Nullable Address database, Object... args) {
-        List<String> command = new ArrayList<>(List.of("env", "GRIDTALLY_CONFIG=" + ROOT.resolve("bench/site.toml"),
-                "GRIDTALLY_DB=" + (database == null ? "" : database.url()), ROOT.resolve("bin/gridtally").toString()));
+        List<String> command = new ArrayList<>(List.of(
+                "env",
+                "GRIDTALLY_CONFIG=" + ROOT.resolve("bench/site.toml"),
+                "GRIDTALLY_DB=" + (database == null ? "" : database.url()),
+                ROOT.resolve("bin/gridtally").toString()));
         Stream.of(args).forEach(arg -> command.add(arg.toString()));
         return command;
     }
@@ -88,7 +91,10 @@ final class Stage implements AutoCloseable {
     Timing time(List<String> command) {
         try {
             long startNs = System.nanoTime();
-            Process process = new ProcessBuilder(command).redirectOutput(path("out").toFile()).redirectError(path("err").toFile()).start();
+            Process process = new ProcessBuilder(command)
+                    .redirectOutput(path("out").toFile())
+                    .redirectError(path("err").toFile())
+                    .start();
             long peakKb = 0;
             while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
                 peakKb = Math.max(peakKb, peakKb(process));
@@ -105,7 +111,11 @@ final class Stage implements AutoCloseable {
 
     /** The median of the repeats. */
     Timing median(Supplier<Timing> measurement) {
-        return Stream.generate(measurement).limit(repeats).sorted(Comparator.comparingDouble(Timing::seconds)).toList().get(repeats / 2);
+        return Stream.generate(measurement)
+                .limit(repeats)
+                .sorted(Comparator.comparingDouble(Timing::seconds))
+                .toList()
+                .get(repeats / 2);
     }
 
     Timing median(List<String> command) {
@@ -123,8 +133,11 @@ final class Stage implements AutoCloseable {
     }
 
     static void row(String work, Timing timing, String ratio) {
-        String time = timing.seconds < 0.1 ? String.format(Locale.ROOT, "%.0f ms", timing.seconds * 1000) : String.format(Locale.ROOT, "%.2f s", timing.seconds);
-        System.out.println("| " + work + " | " + time + " | " + ratio + " | " + (timing.seconds < 1 || timing.peakMb == 0 ? "" : timing.peakMb + " MB") + " |");
+        String time = timing.seconds < 0.1
+                ? String.format(Locale.ROOT, "%.0f ms", timing.seconds * 1000)
+                : String.format(Locale.ROOT, "%.2f s", timing.seconds);
+        System.out.println("| " + work + " | " + time + " | " + ratio + " | "
+                + (timing.seconds < 1 || timing.peakMb == 0 ? "" : timing.peakMb + " MB") + " |");
     }
 
     static String times(double value, double base, String what) {
@@ -133,7 +146,8 @@ final class Stage implements AutoCloseable {
 
     private static long peakKb(Process process) {
         try {
-            Matcher peak = Pattern.compile("VmHWM:\\s*(\\d+)").matcher(Files.readString(Path.of("/proc", Long.toString(process.pid()), "status")));
+            Matcher peak = Pattern.compile("VmHWM:\\s*(\\d+)")
+                    .matcher(Files.readString(Path.of("/proc", Long.toString(process.pid()), "status")));
             return peak.find() ? Long.parseLong(peak.group(1)) : 0;
         } catch (IOException justEnded) {
             return 0;

@@ -30,16 +30,23 @@ public final class Manual {
         Path folder = Files.createDirectories(Path.of(args[0]));
         CommandLine program = Main.allCommands();
         Files.writeString(folder.resolve("gridtally.bash"), AutoComplete.bash("gridtally", program));
-        StringBuilder page = new StringBuilder(".TH GRIDTALLY 1\n.SH NAME\ngridtally \\- usage accounting for Slurm and WLCG grid sites\n");
+        StringBuilder page = new StringBuilder(
+                ".TH GRIDTALLY 1\n.SH NAME\ngridtally \\- usage accounting for Slurm and WLCG grid sites\n");
         describe(program, page);
         Files.writeString(folder.resolve("gridtally.1"), page + ENDING);
     }
 
     private static void describe(CommandLine command, StringBuilder page) {
-        String heading = command.getParent() == null ? "SYNOPSIS" : command.getCommandSpec().qualifiedName().toUpperCase(Locale.ROOT);
+        String heading = command.getParent() == null
+                ? "SYNOPSIS"
+                : command.getCommandSpec().qualifiedName().toUpperCase(Locale.ROOT);
         page.append(".SH ").append(heading).append("\n.nf\n");
-        command.setUsageHelpWidth(72).getUsageMessage(CommandLine.Help.Ansi.OFF).lines()
-                .forEach(line -> page.append("\\&").append(line.replace("\\", "\\e").replace("-", "\\-")).append('\n'));
+        command.setUsageHelpWidth(72)
+                .getUsageMessage(CommandLine.Help.Ansi.OFF)
+                .lines()
+                .forEach(line -> page.append("\\&")
+                        .append(line.replace("\\", "\\e").replace("-", "\\-"))
+                        .append('\n'));
         page.append(".fi\n");
         command.getSubcommands().values().forEach(subcommand -> describe(subcommand, page));
     }

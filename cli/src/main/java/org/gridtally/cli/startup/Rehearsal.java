@@ -1,5 +1,7 @@
 package org.gridtally.cli.startup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -14,7 +16,6 @@ import org.gridtally.cli.Terminal;
 import org.gridtally.store.server.PrivateServer;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Runs the common commands on one made-up job, so that the JVM can archive the classes they load. The launcher calls
@@ -39,14 +40,31 @@ public final class Rehearsal {
             c|1.batch|a||COMPLETED|2025-01-01T23:00:00|2025-01-01T23:00:00|2025-01-02T04:00:00|05:00:00|01:00.500|2|wn1|cpu=2,mem=1G|9K||batch
             """;
     /** Those that fail for want of a MariaDB on this machine still load much of what they need. */
-    private static final List<String> COMMANDS = List.of("--help", "report --help", "report -", "report - --format html", "import -", "import -", "report",
-            "report --by user --period month --from 2025 --format json", "report --format csv --vo v", "status", "verify", "jobs", "job 1", "db stop");
+    private static final List<String> COMMANDS = List.of(
+            "--help",
+            "report --help",
+            "report -",
+            "report - --format html",
+            "import -",
+            "import -",
+            "report",
+            "report --by user --period month --from 2025 --format json",
+            "report --format csv --vo v",
+            "status",
+            "verify",
+            "jobs",
+            "job 1",
+            "db stop");
 
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException {
         Path home = Files.createTempDirectory("gridtally");
-        Map<String, String> environment = Map.of("GRIDTALLY_HOME", home.toString(), "GRIDTALLY_CONFIG", Files.writeString(home.resolve("gridtally.toml"), CONFIGURATION).toString());
+        Map<String, String> environment = Map.of(
+                "GRIDTALLY_HOME",
+                home.toString(),
+                "GRIDTALLY_CONFIG",
+                Files.writeString(home.resolve("gridtally.toml"), CONFIGURATION).toString());
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         // Also after Ctrl-C: the private server would outlive it.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -54,10 +72,14 @@ public final class Rehearsal {
             FileUtils.deleteQuietly(home.toFile());
         }));
         for (String command : COMMANDS) {
-            Main.run(new Terminal(new ByteArrayInputStream(JOB.getBytes(UTF_8)), nowhere, nowhere, environment, false), command.split(" ", -1));
+            Main.run(
+                    new Terminal(new ByteArrayInputStream(JOB.getBytes(UTF_8)), nowhere, nowhere, environment, false),
+                    command.split(" ", -1));
         }
         // jOOQ is most of a database command's start, and a machine may use a database without having a server.
-        DSL.using(SQLDialect.MARIADB).select(DSL.sum(org.gridtally.store.schema.Tables.ROLLUP_VO.JOBS)).getSQL();
+        DSL.using(SQLDialect.MARIADB)
+                .select(DSL.sum(org.gridtally.store.schema.Tables.ROLLUP_VO.JOBS))
+                .getSQL();
         System.exit(0);
     }
 }
