@@ -4,10 +4,11 @@ import static org.gridtally.bench.run.Stage.gridtally;
 import static org.gridtally.bench.run.Stage.row;
 import static org.gridtally.bench.run.Stage.times;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.gridtally.bench.run.Stage.Timing;
 import org.gridtally.core.Text;
 
@@ -63,12 +63,11 @@ final class FileBench {
         spellings.put("Fixed width", FileBench::fixedWidth);
         for (Map.Entry<String, UnaryOperator<String>> spelling : spellings.entrySet()) {
             Path other = stage.path("spelled");
-            try (Stream<String> lines = Files.lines(file)) {
-                Files.write(
-                        other,
-                        (Iterable<String>) lines.map(spelling.getValue())::iterator,
-                        StandardOpenOption.CREATE,
-                        StandardOpenOption.TRUNCATE_EXISTING);
+            try (BufferedReader in = Files.newBufferedReader(file);
+                    Writer out = Files.newBufferedWriter(other)) {
+                for (String line = in.readLine(); line != null; line = in.readLine()) {
+                    out.write(spelling.getValue().apply(line) + "\n");
+                }
             }
             Timing timing = stage.median(gridtally(null, "report", other, "--by", "account"));
             row(
