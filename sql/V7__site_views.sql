@@ -281,13 +281,8 @@ SELECT p.month_start, c.cluster, p.per_core_hour
 FROM site_price_month p
 JOIN cluster c ON c.cluster_id = p.cluster_id;
 
--- On the ended basis, for days and for months: filter on period_kind. Cost is NULL where no price holds.
---   SELECT vo, SUM(cost), SUM(wasted_cost), 1e0 * SUM(priced_core_ms) / SUM(core_ms) AS price_coverage
---   FROM public_cost WHERE period_kind = 'day' AND period_start BETWEEN :from AND :to GROUP BY vo
-CREATE OR REPLACE VIEW public_cost AS
-SELECT r.period_kind, r.period_start, c.cluster,
-  IF(r.vo_kind = 'fallback' AND LOWER(r.vo) IN (SELECT name FROM private_name),
-    _utf8mb4'personal' COLLATE utf8mb4_nopad_bin, r.vo) AS vo,
+CREATE OR REPLACE VIEW staff_vo_cost AS
+SELECT r.period_kind, r.period_start, c.cluster, r.vo, r.vo_kind,
   r.core_ms, r.idle_core_ms, r.measured_core_ms, IF(p.per_core_hour IS NULL, 0, r.core_ms) AS priced_core_ms,
   r.core_ms * p.per_core_hour / 3600e3 AS cost,
   IF(r.measured_jobs > 0, r.idle_core_ms * p.per_core_hour / 3600e3, NULL) AS wasted_cost
@@ -296,6 +291,16 @@ LEFT JOIN cluster c ON c.cluster_id = r.cluster_id
 LEFT JOIN site_price_month p
   ON p.month_start = r.period_start - INTERVAL DAYOFMONTH(r.period_start) - 1 DAY AND p.cluster_id = r.cluster_id
 WHERE r.period_kind IN ('day', 'month');
+
+-- On the ended basis, for days and for months: filter on period_kind. Cost is NULL where no price holds.
+--   SELECT vo, SUM(cost), SUM(wasted_cost), 1e0 * SUM(priced_core_ms) / SUM(core_ms) AS price_coverage
+--   FROM public_cost WHERE period_kind = 'day' AND period_start BETWEEN :from AND :to GROUP BY vo
+CREATE OR REPLACE VIEW public_cost AS
+SELECT period_kind, period_start, cluster,
+  IF(vo_kind = 'fallback' AND LOWER(vo) IN (SELECT name FROM private_name), _utf8mb4'personal' COLLATE utf8mb4_nopad_bin, vo)
+    AS vo,
+  core_ms, idle_core_ms, measured_core_ms, priced_core_ms, cost, wasted_cost
+FROM staff_vo_cost;
 
 -- The same by owner. Over a long range read whole months, and days only at its edges.
 --   SELECT user_name, SUM(cost), SUM(wasted_cost) FROM staff_cost
@@ -381,7 +386,8 @@ SELECT r.job_block, r.cluster_id, r.job, r.task, r.start_s, r.end_s, r.owner_id,
     ELSE CONCAT(r.job, '+', -2 - r.task) END USING utf8mb4) COLLATE utf8mb4_nopad_bin AS job_id,
   CAST(r.start_s AS SIGNED) - CAST(r.submit_s AS SIGNED) AS wait_s, r.wall_s, r.time_limit_s, r.cores, r.gpus, r.cpu_ms,
   IF(r.requested_cores > 0, LEAST(r.requested_cores, r.cores), r.cores) AS asked_cores,
-  r.wall_s * 1000 * r.cores AS core_ms,
+  r.wall_s * 1000 * r.cores AS core_ms, IF(r.cpu_ms IS NULL, 0, r.wall_s * 1000 * r.cores) AS measured_core_ms,
+  r.wall_s >= 10 AS judged,
   GREATEST(0, r.wall_s * 1000 * IF(r.requested_cores > 0, LEAST(r.requested_cores, r.cores), r.cores) - r.cpu_ms)
     AS idle_core_ms,
   r.cpu_ms / NULLIF(r.wall_s * 1e3 * r.cores, 0) AS efficiency, r.cpu_ms / NULLIF(r.wall_s * 1e3, 0) AS busy_cores,
@@ -394,7 +400,10 @@ SELECT r.job_block, r.cluster_id, r.job, r.task, r.start_s, r.end_s, r.owner_id,
     AND v.period_start = DATE '1970-01-01' + INTERVAL r.end_s DIV 86400 DAY) AS vo,
   r.state <> 1 AND EXISTS (SELECT 1 FROM run later WHERE later.job_block = r.job_block AND later.cluster_id = r.cluster_id
     AND later.job = r.job AND later.task = r.task AND later.start_s > r.start_s AND later.start_s < r.end_s + 2592000)
-    AS goes_on
+    AS goes_on,
+  EXISTS (SELECT 1 FROM run earlier WHERE earlier.job_block = r.job_block AND earlier.cluster_id = r.cluster_id
+    AND earlier.job = r.job AND earlier.task = r.task AND earlier.start_s < r.start_s AND r.start_s < earlier.end_s + 2592000
+    AND earlier.state NOT IN (1, 11)) AS ran_before
 FROM run r
 LEFT JOIN owner o ON o.owner_id = r.owner_id
 LEFT JOIN cluster c ON c.cluster_id = r.cluster_id
@@ -405,30 +414,31 @@ SELECT r.*, TIMESTAMP '1970-01-01 00:00:00' + INTERVAL start_s SECOND AS started
   TIMESTAMP '1970-01-01 00:00:00' + INTERVAL end_s SECOND AS ended,
   state_code = 1 AS done, state_code IN (2, 3, 5, 6, 7, 8, 9) AND NOT goes_on AS failed,
   state_code = 4 AND NOT goes_on AS cancelled, state_code = 10 OR state_code <> 11 AND goes_on AS requeues,
-  NOT goes_on AS tasks,
+  (state_code = 10 OR state_code <> 11 AND goes_on) AND NOT ran_before AS requeued_tasks, NOT goes_on AS tasks,
+  (memory_mib - peak_memory_mib) * wall_s AS unused_memory_mib_s,
   CONVERT(CASE
     WHEN state = 'OUT_OF_MEMORY' THEN CONCAT('Ask for more memory: it ran out', COALESCE(CONCAT(' of its ', memory_mib, ' MiB'), ''), '.')
     WHEN state IN ('NODE_FAIL', 'BOOT_FAIL') THEN 'Change nothing in the job: its node failed.'
     WHEN state = 'FAILED' THEN CONCAT('Look in its output for why it failed',
       CASE WHEN exit_signal > 0 THEN CONCAT(' on signal ', exit_signal)
         WHEN exit_code <> 0 THEN CONCAT(' with exit code ', exit_code) ELSE '' END, '.')
-    WHEN wall_s >= 60 AND busy_cores < 0.1 AND NOT gpus > 0 IS TRUE THEN CONCAT(
+    WHEN judged AND busy_cores < 0.1 AND NOT gpus > 0 IS TRUE THEN CONCAT(
       'Find what it waits for, such as input, the network or a lock: it kept ', FORMAT(busy_cores, 2), ' of ', asked_cores,
       IF(asked_cores = 1, ' core', ' cores'), ' busy', IF(state = 'TIMEOUT', ' until its time ran out.', '.'))
     WHEN state = 'TIMEOUT' THEN CONCAT('Ask for more time, or save checkpoints: it reached its limit',
       COALESCE(CONCAT(' of ', FORMAT(time_limit_s / 60, 0), ' min'), ''), '.')
-    WHEN wall_s >= 60 AND busy_cores < 0.7 * asked_cores AND GREATEST(1, CEIL(busy_cores - 0.05)) < asked_cores THEN CONCAT(
+    WHEN judged AND busy_cores < 0.7 * asked_cores AND GREATEST(1, CEIL(busy_cores - 0.05)) < asked_cores THEN CONCAT(
       'Ask for ', FORMAT(GREATEST(1, CEIL(busy_cores - 0.05)), 0), IF(busy_cores > 1.05, ' cores', ' core'), ', not ', asked_cores,
       ': it kept ', FORMAT(busy_cores, 1), ' busy on average.')
-    WHEN wall_s >= 60 AND busy_cores < 0.5 AND NOT gpus > 0 IS TRUE THEN CONCAT(
+    WHEN judged AND busy_cores < 0.5 AND NOT gpus > 0 IS TRUE THEN CONCAT(
       'Find what it waits for, such as input, the network or a lock: its core was busy ', FORMAT(100 * busy_cores, 0), '% of the time.')
-    WHEN wall_s >= 60 AND busy_cores > 1.2 * cores THEN CONCAT('Ask for ', FORMAT(CEIL(busy_cores - 0.05), 0),
+    WHEN judged AND busy_cores > 1.2 * cores THEN CONCAT('Ask for ', FORMAT(CEIL(busy_cores - 0.05), 0),
       ' cores, or run fewer threads: it kept ', FORMAT(busy_cores, 1), ' busy and had ', cores, '.')
     WHEN outcome IN ('preempted', 'requeued') THEN 'Save checkpoints, so that a run that is stopped does not lose its work.'
-    WHEN wall_s >= 60 AND peak_memory_mib < memory_mib / 2 AND memory_mib - peak_memory_mib > 2048 THEN CONCAT(
+    WHEN judged AND peak_memory_mib < memory_mib / 2 AND memory_mib - peak_memory_mib > 2048 THEN CONCAT(
       'Ask for about ', FORMAT(CEIL(GREATEST(1, peak_memory_mib) * 1.25 / 1024), 0), ' GiB of memory, not ', FORMAT(memory_mib / 1024, 1),
       ': its peak was ', FORMAT(peak_memory_mib / 1024, 1), '.')
-    WHEN state = 'COMPLETED' AND wall_s >= 60 AND time_limit_s > 14400 AND wall_s < time_limit_s / 10 THEN CONCAT(
+    WHEN state = 'COMPLETED' AND judged AND time_limit_s > 14400 AND wall_s < time_limit_s / 10 THEN CONCAT(
       'Ask for less time, so that it starts sooner: it ran ', FORMAT(CEIL(wall_s / 60), 0), ' of ', FORMAT(time_limit_s / 60, 0), ' min.')
     ELSE '' END USING utf8mb4) COLLATE utf8mb4_nopad_bin AS advice
 FROM site_run r;
@@ -441,7 +451,7 @@ FROM site_run r;
 --     ORDER BY idle_core_ms DESC LIMIT 100) worst
 --   JOIN staff_run r USING (job_block, cluster_id, job, task, start_s) ORDER BY r.idle_core_ms DESC
 -- Arrays; for campaigns, group by job_name and leave out the test of task. Each task counts once, by its last run:
---   SELECT cluster_id, job, SUM(tasks), SUM(done), SUM(failed), SUM(cancelled), SUM(requeues), SUM(core_ms) / 3600e3
+--   SELECT cluster_id, job, SUM(tasks), SUM(done), SUM(failed), SUM(cancelled), SUM(requeued_tasks), SUM(core_ms) / 3600e3
 --   FROM staff_run_by_time WHERE last_end_s >= :from_s AND first_end_s <= :to_s AND end_s BETWEEN :from_s AND :to_s
 --     AND task >= 0 GROUP BY cluster_id, job
 CREATE OR REPLACE VIEW staff_run_by_time AS
@@ -500,13 +510,17 @@ SELECT import_id, DATE '1970-01-01' + INTERVAL started_s DIV 86400 DAY AS day, n
 FROM import_log
 WHERE removed_s IS NULL;
 
--- Accounts, or else groups, that no [[vo]] rule matches. staff_owner has their real names, where vo_kind is 'fallback'.
---   SELECT account, SUM(jobs), SUM(core_ms) / 3600e3 FROM public_unmatched
---   WHERE period_kind = 'day' AND period_start BETWEEN :from AND :to GROUP BY account
-CREATE OR REPLACE VIEW public_unmatched AS
-SELECT r.period_kind, r.period_start, c.cluster,
-  IF(LOWER(r.vo) IN (SELECT name FROM private_name), _utf8mb4'personal' COLLATE utf8mb4_nopad_bin, r.vo) AS account,
-  r.jobs, r.core_ms
+-- Accounts, or else groups, that no [[vo]] rule matches.
+CREATE OR REPLACE VIEW staff_unmatched AS
+SELECT r.period_kind, r.period_start, c.cluster, r.vo AS account, r.jobs, r.core_ms
 FROM rollup_vo r
 LEFT JOIN cluster c ON c.cluster_id = r.cluster_id
 WHERE r.vo_kind = 'fallback' AND r.jobs > 0;
+
+--   SELECT account, SUM(jobs), SUM(core_ms) / 3600e3 FROM public_unmatched
+--   WHERE period_kind = 'day' AND period_start BETWEEN :from AND :to GROUP BY account
+CREATE OR REPLACE VIEW public_unmatched AS
+SELECT period_kind, period_start, cluster,
+  IF(LOWER(account) IN (SELECT name FROM private_name), _utf8mb4'personal' COLLATE utf8mb4_nopad_bin, account) AS account,
+  jobs, core_ms
+FROM staff_unmatched;
