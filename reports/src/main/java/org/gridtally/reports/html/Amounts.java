@@ -27,6 +27,13 @@ final class Amounts {
                 .display(value);
     }
 
+    /** In words from a million on: 12.3 million. */
+    static String headline(@Nullable BigDecimal value) {
+        return value == null || value.doubleValue() < 1e6
+                ? full(value)
+                : brief(value).replace("M", "million").replace("G", "billion").replace("T", "trillion");
+    }
+
     static String percent(@Nullable Number fraction) {
         return Column.fraction("", "").display(fraction);
     }

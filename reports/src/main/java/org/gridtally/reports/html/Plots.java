@@ -33,7 +33,9 @@ final class Plots {
                 .mapToDouble(i -> (i + 0.5) / periods)
                 .toArray();
         Plot plot = chart.shape() == PeriodChart.Shape.STACKED_BARS ? stacked(chart, places) : lines(chart, places);
-        chart.series().forEach(series -> plot.key(series.name(), series.colour()));
+        if (chart.shape() == PeriodChart.Shape.STACKED_BARS || chart.series().size() > 1) {
+            chart.series().forEach(series -> plot.key(series.name(), series.colour()));
+        }
         int labelChars = chart.periods().stream().mapToInt(String::length).max().orElse(1);
         int every = 1 + (periods - 1) / Math.max(1, Plot.WIDTH / (8 * labelChars + 12));
         // A label at the very edge would be cut off.

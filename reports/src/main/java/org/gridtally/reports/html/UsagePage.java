@@ -1,0 +1,104 @@
+package org.gridtally.reports.html;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.gridtally.core.report.Figure;
+import org.gridtally.core.report.Query;
+import org.gridtally.core.report.Report;
+import org.gridtally.core.tally.Measure;
+import org.gridtally.core.tally.Sums;
+import org.gridtally.reports.chart.BarChart;
+import org.gridtally.reports.table.Column;
+import org.gridtally.reports.table.Table;
+import org.jspecify.annotations.Nullable;
+
+/** The accounting report as a page for someone who does not run the cluster. */
+public final class UsagePage {
+    private UsagePage() {}
+
+    /**
+     * @param table the report's table, with all its notes
+     * @param answers from the same data as the report; it is asked for the usage over time before this returns
+     */
+    public static Page of(Report report, Table table, Function<Query, Report> answers) {
+        Page page = new Page("Computing usage\n" + table.title());
+        Sums total = report.total();
+        if (total.isZero()) {
+            table.notes().forEach(page::callout);
+            return page;
+        }
+        Ranking ranking = new Ranking(report);
+        Optional<Timeline> timeline = report.daysWithUsage().map(days -> Timeline.of(report, days, answers));
+        page.headlines(headlines(total));
+        timeline.ifPresent(usage -> page.chart(usage.coreTime(ranking)));
+        page.charts(shares(ranking, total), efficiency(ranking));
+        timeline.flatMap(Timeline::efficiency).ifPresent(page::chart);
+        return page.table(table.titled("The figures")
+                .withNotes(List.of(
+                        "Wallclock is the time that jobs ran. Core time is wallclock × the cores reserved. CPUclock is the CPU time"
+                                + " really used, and efficiency is CPUclock ÷ core time. HS06 hours are hours × the benchmark score"
+                                + " per core (HS06 or HEPscore23). A dash means not measured.")));
+    }
+
+    private static List<Page.Headline> headlines(Sums total) {
+        String measured = coverage(Figure.CPU_COVERAGE.of(total));
+        List<Page.Headline> headlines = new ArrayList<>();
+        headlines.add(new Page.Headline(
+                "Jobs",
+                Column.number("", "", 0).display(Figure.JOBS.of(total)),
+                Column.number("", "", 1).display(Figure.AVG_CORES.of(total)) + " cores on average"));
+        headlines.add(
+                new Page.Headline("Core time", Amounts.headline(Figure.CORE_HOURS.of(total)), "core hours reserved"));
+        if (Figure.CPU_HOURS.of(total) != null) {
+            headlines.add(
+                    new Page.Headline("CPUclock", Amounts.headline(Figure.CPU_HOURS.of(total)), "CPU hours used"));
+        }
+        BigDecimal efficiency = Figure.EFFICIENCY.of(total);
+        headlines.add(new Page.Headline(
+                "Efficiency",
+                Amounts.percent(efficiency),
+                efficiency == null ? "CPU time not measured" : "used ÷ reserved" + measured));
+        BigDecimal work = Figure.CORE_HS06_HOURS.of(total);
+        if (work != null) {
+            headlines.add(new Page.Headline(
+                    "Work delivered",
+                    Amounts.headline(work),
+                    "HS06 core hours" + coverage(Figure.HS06_COVERAGE.of(total))));
+        }
+        return headlines;
+    }
+
+    /** Rounded down, so that a gap never shows as 100%. */
+    private static String coverage(@Nullable BigDecimal share) {
+        return share == null || share.compareTo(BigDecimal.ONE) >= 0
+                ? ""
+                : " (covers " + Amounts.percent(share.setScale(3, RoundingMode.DOWN)) + ")";
+    }
+
+    private static BarChart shares(Ranking ranking, Sums total) {
+        return new BarChart(
+                "Share of core time",
+                "Who reserved the cores",
+                0,
+                bars(ranking, sums -> Figure.ratio(sums.get(Measure.CORE_MS), total.get(Measure.CORE_MS))));
+    }
+
+    private static BarChart efficiency(Ranking ranking) {
+        return new BarChart(
+                "Efficiency", "How much of their reservation they used", 1, bars(ranking, Figure.EFFICIENCY::of));
+    }
+
+    private static List<BarChart.Bar> bars(Ranking ranking, Function<Sums, @Nullable BigDecimal> fraction) {
+        List<BarChart.Bar> bars = new ArrayList<>();
+        for (Ranking.Group group : ranking.groups()) {
+            BigDecimal value = fraction.apply(group.sums());
+            bars.add(new BarChart.Bar(
+                    group.name(), group.colour(), value == null ? 0 : value.doubleValue(), Amounts.percent(value)));
+        }
+        return bars;
+    }
+}
