@@ -3,6 +3,8 @@ package org.gridtally.cli.accounting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import org.gridtally.cli.Action;
 import org.gridtally.cli.Context;
 import org.gridtally.cli.Exit;
@@ -13,11 +15,15 @@ import org.gridtally.core.report.Query;
 import org.gridtally.core.report.Report;
 import org.gridtally.core.rules.Rules;
 import org.gridtally.importer.pipeline.Sources;
+import org.gridtally.reports.egi.PortalTable;
+import org.gridtally.reports.html.UsagePage;
 import org.gridtally.reports.table.OutputFormat;
+import org.gridtally.reports.table.Table;
 import org.gridtally.reports.usage.UsageTable;
 import org.gridtally.store.imports.ImportCounts;
 import org.gridtally.store.rollup.UsageQuery;
 import org.gridtally.store.rules.StoredRules;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,25 +39,37 @@ final class ReportCommand extends Action {
     @Mixin
     private QueryOptions queryOptions;
 
-    @Option(names = "--format", paramLabel = "F", description = "table (the default), csv or json.")
-    private OutputFormat format = OutputFormat.TABLE;
+    @Option(
+            names = "--format",
+            paramLabel = "F",
+            description = "table (the default), csv, json, or html for one page with charts.")
+    private @Nullable OutputFormat format;
+
+    @Option(
+            names = "--portal",
+            description = "The EGI portal's view: grid work by VO and month, under its names, as CSV.")
+    private boolean portal;
+
+    @Option(names = "--portal-classic", description = "The same, under the classic portal's names.")
+    private boolean classicPortal;
 
     @Mixin
     private InputOptions input;
 
     @Override
     protected int run(Context context) {
-        Query query = queryOptions.query();
+        Query query = portal || classicPortal ? PortalTable.query(queryOptions.query()) : queryOptions.query();
         return files.isEmpty() ? fromDatabase(context, query) : fromFiles(context, query);
     }
 
     private int fromDatabase(Context context, Query query) {
-        Report report = context.database().read(sql -> {
+        // One snapshot, so that a page's charts agree with its table while the collector writes.
+        return context.database().read(sql -> {
             StoredRules.check(sql, context.config().rules());
-            return UsageQuery.run(sql, query);
+            Report report = UsageQuery.run(sql, query);
+            print(context, report, Features.reportNotes(context, report), other -> UsageQuery.run(sql, other));
+            return Exit.DONE;
         });
-        print(context, report, Features.reportNotes(context, report));
-        return Exit.DONE;
     }
 
     private int fromFiles(Context context, Query query) {
@@ -67,15 +85,25 @@ final class ReportCommand extends Action {
             terminal.say("Not counted: " + others.notFinished() + " not finished, " + others.neverStarted()
                     + " never started, " + others.rejected() + " rejected.");
         }
-        print(context, ledger.report(query), List.of());
+        print(context, ledger.report(query), List.of(), ledger::report);
         return others.rejected() > 0 ? Exit.DIFFERENCES : Exit.DONE;
     }
 
     /** JSON and CSV have no place for notes, which then go to standard error. */
-    private void print(Context context, Report report, List<String> notes) {
-        format.write(UsageTable.of(report).withNotes(notes), context.terminal().out());
-        if (format == OutputFormat.CSV || format == OutputFormat.JSON) {
-            notes.forEach(context.terminal()::say);
+    private void print(Context context, Report report, List<String> notes, Function<Query, Report> answers) {
+        Terminal terminal = context.terminal();
+        Table table = UsageTable.of(report).withNotes(notes);
+        if (portal || classicPortal) {
+            Objects.requireNonNullElse(format, OutputFormat.CSV)
+                    .write(PortalTable.of(report, classicPortal), terminal.out());
+            table.notes().forEach(terminal::say);
+        } else if (format == OutputFormat.HTML) {
+            UsagePage.of(report, table, answers).write(terminal.out());
+        } else {
+            Objects.requireNonNullElse(format, OutputFormat.TABLE).write(table, terminal.out());
+            if (format != null && !format.isForPeople()) {
+                notes.forEach(terminal::say);
+            }
         }
     }
 }
