@@ -28,12 +28,12 @@ CREATE TABLE IF NOT EXISTS collector_run (
   attempt_id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
   -- Empty for a spool file, and while the local cluster's name is not known.
   cluster    VARCHAR(255) NOT NULL,
-  -- poll, sweep or backfill for jobs; events; spool.
+  -- poll, sweep or backfill for jobs; spool; events, of which only failures are entered.
   kind       VARCHAR(8) NOT NULL,
   started_s  BIGINT NOT NULL,
   -- NULL while it runs, and for good if it was killed.
   finished_s BIGINT,
-  -- The span of end times that it read; NULL if it failed, and for events and spool.
+  -- The span of end times that it got through; NULL if none, and for events and spool.
   from_s     BIGINT,
   to_s       BIGINT,
   new_runs   BIGINT NOT NULL,

@@ -1,0 +1,226 @@
+package org.gridtally.importer.collect;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.gridtally.core.Failure;
+import org.gridtally.core.Text;
+import org.gridtally.core.time.Days;
+import org.gridtally.store.collect.Attempts;
+import org.gridtally.store.collect.Cursors;
+import org.gridtally.store.collect.Events;
+import org.gridtally.store.collect.Retries;
+import org.gridtally.store.db.Database;
+import org.gridtally.store.db.WriteOptions;
+import org.gridtally.store.imports.ImportCounts;
+
+/** Brings one cluster's runs and events up to date. One thread at a time may use it. */
+public final class Collector {
+    /**
+     * @param database asked anew for each collection, since it may have been away
+     * @param writeOptions asked anew for each transaction
+     * @param environment for sacct
+     */
+    public record Options(
+            CollectSettings settings,
+            Supplier<Database> database,
+            Supplier<WriteOptions> writeOptions,
+            boolean refuseTwins,
+            Map<String, String> environment,
+            Consumer<String> log) {
+        long nowS() {
+            return Instant.now().getEpochSecond();
+        }
+    }
+
+    private static final long SWEEP_EVERY_S = Days.SECONDS;
+    private static final long EVENT_OVERLAP_S = Days.SECONDS;
+    /** A shorter stretch is read in about as few questions as it takes to find its first job. */
+    private static final long WORTH_SEARCHING_S = 366L * Days.SECONDS;
+
+    private final Options options;
+    private final CollectSettings settings;
+    private final SlurmCommand sacctCommand;
+    private final Optional<SlurmCommand> sacctmgr;
+    private final Logbook logbook;
+    private Optional<String> name;
+
+    public Collector(Options options) {
+        this.options = options;
+        settings = options.settings;
+        sacctCommand = new SlurmCommand("sacct", settings.sacct(), options.environment, settings.timeLimit());
+        sacctmgr = Optional.of(settings.sacctmgr())
+                .filter(words -> !words.isEmpty())
+                .map(words -> new SlurmCommand("sacctmgr", words, options.environment, settings.timeLimit()));
+        logbook = new Logbook(options.database);
+        name = settings.cluster();
+    }
+
+    /** Whether the default command is there. */
+    public static boolean hasSacct(Map<String, String> environment) {
+        return SlurmCommand.onPath("sacct", environment).isPresent();
+    }
+
+    /**
+     * Catches up, and sweeps if that is due. False if jobs were rejected or events could not be read.
+     *
+     * @param fromS also read all that ended since then
+     */
+    public boolean collect(Optional<Long> fromS) {
+        long startedS = options.nowS();
+        Sacct sacct = connect(startedS);
+        String cluster = sacct.cluster();
+        boolean eventsRead = readEvents(cluster);
+        Cursors.Cursor before = cursor(cluster);
+        Attempts.Kind kind =
+                fromS.isPresent() || before.covered() == null ? Attempts.Kind.BACKFILL : Attempts.Kind.POLL;
+        pass(sacct, kind, () -> catchUp(sacct, kind, before, fromS));
+        Long sweptS = before.sweptS();
+        if (sweptS != null && Math.abs(startedS - sweptS) >= SWEEP_EVERY_S) {
+            pass(sacct, Attempts.Kind.SWEEP, () -> sweep(cursor(cluster), sweptS));
+        }
+        if (sweptS == null || Math.abs(startedS - sweptS) >= SWEEP_EVERY_S) {
+            database().record(sql -> Cursors.swept(sql, cluster, startedS));
+        }
+        int rejected = database().read(sql -> Retries.countRejected(sql, cluster));
+        if (rejected > 0) {
+            options.log.accept(cluster + ": " + Text.counted(rejected, "job")
+                    + " cannot be counted; 'gridtally status' says why.");
+        }
+        return eventsRead && rejected == 0;
+    }
+
+    private Sacct connect(long startedS) {
+        Optional<String> only = Optional.empty();
+        try {
+            List<Cursors.Cursor> cursors = database().read(Cursors::all);
+            only = cursors.size() == 1 ? Optional.of(cursors.get(0).cluster()) : only;
+            // A name that is merely mistyped on the command line must not leave a stale cluster behind.
+            if (name.isPresent() && settings.asked()) {
+                database().record(sql -> Cursors.attempted(sql, name.orElseThrow(), startedS));
+            }
+            Access access = new Access(sacctCommand, sacctmgr);
+            String cluster = access.cluster(name, only);
+            name = Optional.of(cluster);
+            database().record(sql -> Cursors.attempted(sql, cluster, startedS));
+            access.requireAllJobs();
+            return new Sacct(sacctCommand, cluster);
+        } catch (RuntimeException e) {
+            logbook.failed(name.orElse(only.orElse("")), Attempts.Kind.POLL, startedS, e);
+            throw e;
+        }
+    }
+
+    private void pass(Sacct sacct, Attempts.Kind kind, Supplier<Pass.Plan> planner) {
+        logbook.attempt(sacct.cluster(), kind, attempt -> {
+            Pass.Plan plan = planner.get();
+            ImportCounts counts = new Pass(options, database(), sacct, plan, attempt).run();
+            options.log.accept(sacct.cluster() + ": " + kind.key() + " from " + Instant.ofEpochSecond(plan.fromS())
+                    + " to " + Instant.ofEpochSecond(plan.toS()) + ". Runs: " + counts + ".");
+        });
+    }
+
+    private Pass.Plan catchUp(Sacct sacct, Attempts.Kind kind, Cursors.Cursor cursor, Optional<Long> askedS) {
+        long nowS = options.nowS();
+        Cursors.Span covered = cursor.covered();
+        if (covered == null) {
+            return first(sacct, askedS, nowS);
+        }
+        long overlapS = settings.overlap().toSeconds();
+        long fromS = rereadFromS(cursor, Math.min(covered.toS(), nowS) - overlapS, nowS - overlapS);
+        if (askedS.isEmpty() || askedS.get() >= fromS) {
+            return new Pass.Plan(kind, fromS, nowS, cursor.wantedFromS());
+        }
+        long startS = firstEndSince(new History(sacct), askedS.get(), fromS);
+        // An empty stretch may be one that slurmdbd has purged, so it is not claimed as read.
+        return new Pass.Plan(kind, startS, nowS, Math.min(askedS.get(), cursor.wantedFromS()));
+    }
+
+    private Pass.Plan first(Sacct sacct, Optional<Long> askedS, long nowS) {
+        History history = new History(sacct);
+        long startS = askedS.map(asked -> firstEndSince(history, asked, nowS))
+                .or(() -> history.firstEndS(History.EARLIEST_S, nowS))
+                .orElseGet(() -> {
+                    long likelyS = history.likelyFirstEndS(
+                            nowS,
+                            database()
+                                    .read(sql -> Events.firstRegistration(sql, sacct.cluster()))
+                                    .orElse(nowS));
+                    options.log.accept(sacct.cluster()
+                            + ": slurmdbd limits the width of queries. A long stretch before "
+                            + Instant.ofEpochSecond(likelyS) + " has no jobs; if there are older ones, give --from.");
+                    return likelyS;
+                });
+        if (sacctmgr.isEmpty() && !history.hasAnyJob(nowS)) {
+            throw new Failure("sacct shows no job of cluster " + Text.quoted(sacct.cluster())
+                    + " at any time, and without sacctmgr its name cannot be checked. Check the name.");
+        }
+        return new Pass.Plan(Attempts.Kind.BACKFILL, startS, nowS, askedS.orElse(0L));
+    }
+
+    private static long firstEndSince(History history, long askedS, long toS) {
+        long fromS = Math.max(askedS, History.EARLIEST_S);
+        return toS - fromS < WORTH_SEARCHING_S
+                ? fromS
+                : history.firstEndS(fromS, toS).orElse(fromS);
+    }
+
+    private Pass.Plan sweep(Cursors.Cursor cursor, long lastSweepS) {
+        long toS = Objects.requireNonNull(cursor.covered()).toS();
+        long fromS = Math.max(
+                History.EARLIEST_S,
+                rereadFromS(cursor, toS - settings.sweep().toSeconds(), lastSweepS - SWEEP_EVERY_S));
+        return new Pass.Plan(Attempts.Kind.SWEEP, fromS, toS, cursor.wantedFromS());
+    }
+
+    /**
+     * Also reaches back over all that was first read after a moment. When slurmdbd returns from an outage, slurmctld
+     * takes a while to deliver its backlog, and by then the cursor has leapt over the outage, however long it was.
+     */
+    private long rereadFromS(Cursors.Cursor cursor, long usualS, long firstReadAfterS) {
+        long earlierS = database()
+                .read(sql -> Attempts.cursorAsOf(sql, cursor.cluster(), firstReadAfterS))
+                .orElse(usualS);
+        return Math.max(cursor.wantedFromS(), Math.min(usualS, earlierS));
+    }
+
+    /** A failure here is reported, but must not hold the jobs up. */
+    private boolean readEvents(String cluster) {
+        if (sacctmgr.isEmpty() || !settings.events()) {
+            return true;
+        }
+        long startedS = options.nowS();
+        Long lastS = cursor(cluster).eventsCursorS();
+        long sinceS = lastS == null ? History.EARLIEST_S : Math.min(lastS, startedS) - EVENT_OVERLAP_S;
+        List<Events.Event> events;
+        try {
+            events = EventReader.fetch(sacctmgr.get(), cluster, sinceS);
+        } catch (Failure e) {
+            if (e.getCause() instanceof InterruptedException) {
+                throw e;
+            }
+            Failure explained = new Failure(
+                    "Node events cannot be read: " + e.getMessage()
+                            + "\nWith PrivateData=events the caller must be an operator. To go without them, set events = false.");
+            logbook.failed(cluster, Attempts.Kind.EVENTS, startedS, explained);
+            options.log.accept(cluster + ": " + explained.getMessage());
+            return false;
+        }
+        database().record(sql -> Events.store(sql, cluster, events, sinceS, startedS));
+        return true;
+    }
+
+    private Cursors.Cursor cursor(String cluster) {
+        return database()
+                .read(sql -> Cursors.of(sql, cluster))
+                .orElseThrow(() -> new Failure("Cluster " + cluster + " was forgotten while it was being collected."));
+    }
+
+    private Database database() {
+        return options.database.get();
+    }
+}

@@ -1,0 +1,137 @@
+package org.gridtally.importer.collect;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.gridtally.core.Failure;
+import org.gridtally.core.Text;
+import org.gridtally.core.identity.WouldCountTwice;
+import org.gridtally.core.time.Days;
+import org.gridtally.store.collect.Attempts;
+import org.gridtally.store.collect.Cursors;
+import org.gridtally.store.collect.Retries;
+import org.gridtally.store.collect.StandingImport;
+import org.gridtally.store.db.Database;
+import org.gridtally.store.imports.ImportCounts;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt's walk through a span of time, slice by slice. The writers' lock is never held while sacct runs. */
+final class Pass {
+    /**
+     * @param wantedFromS runs that ended earlier are left out
+     */
+    record Plan(Attempts.Kind kind, long fromS, long toS, long wantedFromS) {}
+
+    /** Keeps the command line, slurmdbd's answer and the transaction small. */
+    private static final int IDS_PER_CALL = 5000;
+
+    private static final long MIN_SLICE_S = 3600;
+    private static final long MAX_SLICE_S = 32L * Days.SECONDS;
+    private static final int BUSY_SLICE_IDS = 10 * IDS_PER_CALL;
+    private static final long PROGRESS_EVERY_S = 10;
+
+    private final Collector.Options options;
+    private final Database database;
+    private final Sacct sacct;
+    private final Plan plan;
+    private final long attempt;
+    private @Nullable JobReader reader;
+    private Cursors.@Nullable Span done;
+    private ImportCounts counts = ImportCounts.NONE;
+
+    Pass(Collector.Options options, Database database, Sacct sacct, Plan plan, long attempt) {
+        this.options = options;
+        this.database = database;
+        this.sacct = sacct;
+        this.plan = plan;
+        this.attempt = attempt;
+    }
+
+    ImportCounts run() {
+        long sliceS = Days.SECONDS;
+        long fromS = plan.fromS;
+        long toldS = options.nowS();
+        while (done == null || done.toS() < plan.toS) {
+            long toS = Math.min(plan.toS, fromS + Math.min(sliceS, sacct.widestS()));
+            // The sweep goes over a poll's span again, so a poll that is on time can spare slurmdbd a question.
+            boolean thorough = plan.kind != Attempts.Kind.POLL || fromS < plan.toS - Days.SECONDS;
+            Optional<Sacct.Listing> listing = sacct.list(fromS, toS, thorough);
+            if (listing.isEmpty()) {
+                continue;
+            }
+            NavigableSet<Long> ids = listing.get().ids();
+            if (toS == plan.toS) {
+                database.read(sql -> Retries.of(sql, sacct.cluster())).forEach(retry -> ids.add(retry.job()));
+            }
+            take(List.copyOf(ids), new Cursors.Span(plan.fromS, toS));
+            if (ids.size() < IDS_PER_CALL / 2) {
+                sliceS = Math.min(MAX_SLICE_S, sliceS * 2);
+            } else if (ids.size() > BUSY_SLICE_IDS) {
+                sliceS = Math.max(MIN_SLICE_S, sliceS / 2);
+            }
+            if (toS < plan.toS && options.nowS() - toldS >= PROGRESS_EVERY_S) {
+                toldS = options.nowS();
+                options.log()
+                        .accept(sacct.cluster() + ": read up to " + Instant.ofEpochSecond(toS) + ", "
+                                + Text.counted(counts.newRuns(), "new run") + " so far.");
+            }
+            fromS = toS;
+        }
+        return counts;
+    }
+
+    /** The cursor moves with the slice's last batch. */
+    private void take(List<Long> ids, Cursors.Span span) {
+        int from = 0;
+        do {
+            int to = Math.min(ids.size(), from + IDS_PER_CALL);
+            Set<Long> asked = new TreeSet<>(ids.subList(from, to));
+            store(asked, read(asked), to == ids.size() ? span : done);
+            from = to;
+        } while (from < ids.size());
+    }
+
+    private JobReader.Batch read(Set<Long> ids) {
+        if (ids.isEmpty()) {
+            return JobReader.Batch.EMPTY;
+        }
+        reader = reader == null ? new JobReader(sacct) : reader;
+        return reader.read(ids, plan.wantedFromS);
+    }
+
+    private void store(Set<Long> asked, JobReader.Batch batch, Cursors.@Nullable Span span) {
+        counts = counts.plus(batch.others());
+        Consumer<DSLContext> bookkeeping = sql -> {
+            if (span != null) {
+                Cursors.advance(
+                        sql, sacct.cluster(), span, plan.wantedFromS, options.nowS(), options.settings()::staleAtS);
+            }
+            Retries.settle(sql, sacct.cluster(), asked, batch.unsettled(), options.nowS());
+            Attempts.progress(sql, attempt, counts, span);
+        };
+        if (batch.runs().isEmpty()) {
+            database.record(bookkeeping);
+        } else {
+            try {
+                database.write(options.writeOptions().get(), session -> {
+                    counts = counts.plus(
+                            StandingImport.add(session, sacct.cluster(), batch.runs(), options.refuseTwins()));
+                    bookkeeping.accept(session.sql());
+                    return true;
+                });
+            } catch (WouldCountTwice e) {
+                throw new Failure(
+                        String.valueOf(e.getMessage()).lines().findFirst().orElse("")
+                                + "\nThe known run was probably imported under a wrong cluster or time zone: take that import out with"
+                                + " 'gridtally remove'. If they really are different jobs, run 'gridtally collect --distinct' once.",
+                        e);
+            }
+        }
+        done = span;
+    }
+}

@@ -1,0 +1,84 @@
+package org.gridtally.store.collect;
+
+import static org.gridtally.store.schema.Tables.CLUSTER_CAPACITY;
+import static org.gridtally.store.schema.Tables.NODE_EVENT;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.DSLContext;
+import org.jooq.InsertValuesStepN;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/** Nodes' outages and clusters' sizes. {@code sql/V2} explains the values. */
+public final class Events {
+    private static final int ROWS_PER_STATEMENT = 500;
+
+    /** @param node empty for the cluster's own event, which gives its size */
+    public record Event(
+            String node,
+            long startS,
+            @Nullable Long endS,
+            String state,
+            String kind,
+            @Nullable Long nodes,
+            @Nullable Long cpus,
+            @Nullable Long memoryMib,
+            @Nullable Long gpus,
+            String reason) {}
+
+    private Events() {}
+
+    /**
+     * Stores all the events that reach into the time from {@code sinceS} on. An open one that is not among them was
+     * ended or purged out of sight: it is closed where it was last seen.
+     */
+    public static void store(DSLContext sql, String cluster, List<Event> events, long sinceS, long readS) {
+        // First, so that two services take turns.
+        Cursors.eventsRead(sql, cluster, readS);
+        sql.update(NODE_EVENT)
+                .set(NODE_EVENT.END_S, DSL.greatest(NODE_EVENT.START_S, DSL.val(sinceS)))
+                .where(NODE_EVENT.CLUSTER.eq(cluster).and(NODE_EVENT.END_S.isNull()))
+                .execute();
+        List<Object[]> outages = new ArrayList<>();
+        List<Object[]> sizes = new ArrayList<>();
+        for (Event e : events) {
+            if (e.node.isEmpty()) {
+                sizes.add(new Object[] {cluster, e.startS, e.endS, e.nodes, e.cpus, e.memoryMib, e.gpus});
+            } else {
+                outages.add(new Object[] {
+                    cluster, e.node, e.startS, e.endS, e.state, e.kind, e.cpus, e.memoryMib, e.gpus, e.reason
+                });
+            }
+        }
+        if (!sizes.isEmpty()) {
+            sql.update(CLUSTER_CAPACITY)
+                    .set(CLUSTER_CAPACITY.END_S, DSL.greatest(CLUSTER_CAPACITY.START_S, DSL.val(sinceS)))
+                    .where(CLUSTER_CAPACITY.CLUSTER.eq(cluster).and(CLUSTER_CAPACITY.END_S.isNull()))
+                    .execute();
+        }
+        upsert(sql, NODE_EVENT, outages);
+        upsert(sql, CLUSTER_CAPACITY, sizes);
+    }
+
+    /** When slurmdbd first heard of the cluster, as far as is known. */
+    public static Optional<Long> firstRegistration(DSLContext sql, String cluster) {
+        return Optional.ofNullable(sql.select(DSL.min(CLUSTER_CAPACITY.START_S))
+                .from(CLUSTER_CAPACITY)
+                .where(CLUSTER_CAPACITY.CLUSTER.eq(cluster))
+                .fetchSingle()
+                .value1());
+    }
+
+    private static void upsert(DSLContext sql, Table<?> table, List<Object[]> rows) {
+        for (int from = 0; from < rows.size(); from += ROWS_PER_STATEMENT) {
+            InsertValuesStepN<?> insert = sql.insertInto(table, table.fields());
+            for (Object[] row : rows.subList(from, Math.min(rows.size(), from + ROWS_PER_STATEMENT))) {
+                insert = insert.values(row);
+            }
+            insert.onDuplicateKeyUpdate().setAllToExcluded().execute();
+        }
+    }
+}
