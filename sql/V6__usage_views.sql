@@ -33,3 +33,24 @@ SELECT r.period_kind, r.period_start, c.cluster, r.vo, o.account, o.user_name, o
 FROM rollup_owner r
 JOIN owner o ON o.owner_id = r.owner_id
 JOIN cluster c ON c.cluster_id = o.cluster_id;
+
+-- Totals from the reports of old accounting systems. V3 says how to add them to the usage.
+CREATE OR REPLACE VIEW public_legacy AS
+SELECT l.first_day, l.last_day, l.row_kind, c.cluster, l.vo, l.jobs, l.cores, l.measured_jobs, l.scored_jobs, l.cpu_ms,
+  l.wall_ms, l.core_ms, l.measured_core_ms, l.scored_core_ms, l.cpu_hs06_ms, l.wall_hs06_ms, l.core_hs06_ms,
+  l.jobs_without_cores, l.jobs_without_wall, l.jobs_without_core_time, l.unrated_cpu_ms
+FROM rollup_legacy l
+JOIN cluster c ON c.cluster_id = l.cluster_id;
+
+-- For listing the VOs and picking the largest. It is no source of totals.
+CREATE OR REPLACE VIEW public_vo_size AS
+SELECT r.period_start AS first_day, LAST_DAY(r.period_start) AS last_day, c.cluster, r.vo, r.spread_core_ms AS size
+FROM rollup_vo r
+JOIN cluster c ON c.cluster_id = r.cluster_id
+WHERE r.period_kind = 'month'
+UNION ALL
+SELECT first_day, last_day, cluster, vo, GREATEST(core_ms, cpu_ms) FROM public_legacy WHERE row_kind = 'report';
+
+-- A cluster whose collector has never succeeded has no run yet, and is the one to look at.
+CREATE OR REPLACE VIEW public_cluster AS
+SELECT cluster FROM cluster UNION SELECT cluster FROM collector_state;

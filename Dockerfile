@@ -1,0 +1,16 @@
+# gridtally, built from this checkout. docs/docker.md says how docker-compose.yml uses it.
+FROM maven:3.9.11-eclipse-temurin-17 AS build
+WORKDIR /src
+COPY . .
+RUN mvn -B -q -Dmaven.test.skip=true package \
+ && mkdir /opt/gridtally \
+ && tar -xzf cli/target/gridtally-*.tar.gz -C /opt/gridtally --strip-components=1
+
+FROM eclipse-temurin:17.0.17_10-jre-jammy
+COPY --from=build /opt/gridtally /opt/gridtally
+RUN useradd --system --uid 10001 --create-home gridtally \
+ && install -d -o gridtally /spool \
+ && ln -s /opt/gridtally/bin/gridtally /usr/local/bin/gridtally
+USER gridtally
+ENTRYPOINT ["gridtally"]
+CMD ["serve"]

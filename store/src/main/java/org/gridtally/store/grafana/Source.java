@@ -1,0 +1,47 @@
+package org.gridtally.store.grafana;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A query without its columns.
+ *
+ * @param tables the common table expressions that it needs
+ * @param from all that follows FROM
+ */
+record Source(List<String> tables, String from) {
+    static Source of(String from) {
+        return new Source(List.of(), from);
+    }
+
+    /** With a further condition, or GROUP BY and the like. */
+    Source then(String clause) {
+        return new Source(tables, from + "\n" + clause);
+    }
+
+    /** Other rows, which may use the same tables. */
+    Source from(String otherFrom) {
+        return new Source(tables, otherFrom);
+    }
+
+    /** With a further table. */
+    Source with(String name, String query) {
+        List<String> more = new ArrayList<>(tables);
+        more.add(name + " AS (" + query + ")");
+        return new Source(more, from);
+    }
+
+    /** Makes a table of these rows, and reads from that. */
+    Source as(String name, String columns) {
+        return with(name, body(columns)).from(name);
+    }
+
+    /** The SELECT without its WITH. */
+    String body(String columns) {
+        return "SELECT " + columns + "\nFROM " + from;
+    }
+
+    String select(String columns) {
+        return (tables.isEmpty() ? "" : "WITH " + String.join(",\n", tables) + "\n") + body(columns);
+    }
+}
