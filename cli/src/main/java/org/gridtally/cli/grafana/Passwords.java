@@ -29,7 +29,8 @@ final class Passwords {
                 byte[] random = new byte[RANDOM_BYTES];
                 new SecureRandom().nextBytes(random);
                 Files.createDirectories(file.toAbsolutePath().getParent());
-                Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+                Files.createFile(
+                        file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
                 Files.writeString(file, HexFormat.of().formatHex(random) + "\n");
             }
         } catch (IOException e) {
@@ -38,7 +39,8 @@ final class Passwords {
         // Grafana trims the file, and then takes a $ in it for a variable.
         String password = DatabaseSettings.password(file).strip();
         if (password.isEmpty() || password.contains("$")) {
-            throw new UsageFailure(file + " is empty or holds a $, which Grafana would change. Delete it to get a new password.");
+            throw new UsageFailure(
+                    file + " is empty or holds a $, which Grafana would change. Delete it to get a new password.");
         }
         return password;
     }

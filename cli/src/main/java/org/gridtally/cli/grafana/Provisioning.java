@@ -36,8 +36,8 @@ record Provisioning(
 
     private static final String HEAD = "# Written by 'gridtally grafana files'.\napiVersion: 1\n";
     private static final ObjectWriter JSON = new ObjectMapper()
-            .writer(new DefaultPrettyPrinter(Separators.createDefaultInstance()
-                            .withObjectFieldValueSpacing(Separators.Spacing.AFTER))
+            .writer(new DefaultPrettyPrinter(
+                            Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
                     .withObjectIndenter(new DefaultIndenter("  ", "\n")));
 
     /** The text of each file, by its path under the root. */
@@ -46,7 +46,8 @@ record Provisioning(
         for (Dashboard dashboard : Dashboards.ALL) {
             Audience audience = dashboard.audience();
             if (audience == Audience.PUBLIC || staffOrg.isPresent()) {
-                files.put(path(audience) + "/" + dashboard.name() + ".json", json(dashboard.json(uid(audience))) + "\n");
+                files.put(
+                        path(audience) + "/" + dashboard.name() + ".json", json(dashboard.json(uid(audience))) + "\n");
             }
         }
         Set<Install> installs = new LinkedHashSet<>(List.of(new Install(Audience.PUBLIC, org)));
@@ -56,7 +57,9 @@ record Provisioning(
                 .filter(install -> !existing.containsKey(install.audience)
                         || (install.audience == Audience.PUBLIC && install.org != org));
         files.put("provisioning/datasources/gridtally.yaml", list("datasources", provisioned.map(this::dataSource)));
-        files.put("provisioning/dashboards/gridtally.yaml", list("providers", installs.stream().map(this::provider)));
+        files.put(
+                "provisioning/dashboards/gridtally.yaml",
+                list("providers", installs.stream().map(this::provider)));
         files.put("provisioning/alerting/gridtally.yaml", list("groups", Stream.of(alerts())));
         return files;
     }
@@ -80,8 +83,7 @@ record Provisioning(
                   user: %s
                   jsonData: { database: %s, timezone: "+00:00", maxOpenConns: 10, maxIdleConns: 10 }
                   secureJsonData: { password: %s }
-                """
-                .formatted(
+                """.formatted(
                         install.audience.tag(),
                         json(uid(install.audience)),
                         install.org,
@@ -99,8 +101,11 @@ record Provisioning(
                   folder: %3$s
                   allowUiUpdates: false
                   options: { path: %4$s }
-                """
-                .formatted(install.audience.tag(), install.org, text(folder), text(root.resolve(path(install.audience)).toString()));
+                """.formatted(
+                        install.audience.tag(),
+                        install.org,
+                        text(folder),
+                        text(root.resolve(path(install.audience)).toString()));
     }
 
     private String alerts() {
@@ -110,8 +115,7 @@ record Provisioning(
                   folder: %s
                   interval: 10m
                   rules:
-                """
-                        .formatted(org, text(folder))
+                """.formatted(org, text(folder))
                 + Alert.ALL.stream().map(alert -> rule(alert).indent(4)).collect(Collectors.joining());
     }
 
@@ -136,8 +140,7 @@ record Provisioning(
                     - refId: B
                       datasourceUid: __expr__
                       model: { refId: B, type: threshold, expression: A, conditions: [ { evaluator: { type: gt, params: [ %s ] } } ] }
-                """
-                .formatted(
+                """.formatted(
                         alert.uid(),
                         text(alert.title()),
                         text(alert.summary()),

@@ -6,6 +6,7 @@ import java.util.TreeSet;
 
 /** The console report as a dashboard. It is the one page that adds legacy totals to the runs. */
 final class AccountingPage {
+    private static final Usage USAGE = Usage.OF_VOS;
     private static final Variable CLOCK = Variable.choice(
             "clock",
             "Clock",
@@ -19,8 +20,18 @@ final class AccountingPage {
             Variable.choice("basis", "Basis", "When the run ended : ended", "Spread over its days : spread");
 
     private static final List<String> SUMS = List.of(
-            "jobs", "cores", "measured_jobs", "scored_jobs", "cpu_ms", "wall_ms", "core_ms", "measured_core_ms",
-            "scored_core_ms", "cpu_hs06_ms", "wall_hs06_ms", "core_hs06_ms");
+            "jobs",
+            "cores",
+            "measured_jobs",
+            "scored_jobs",
+            "cpu_ms",
+            "wall_ms",
+            "core_ms",
+            "measured_core_ms",
+            "scored_core_ms",
+            "cpu_hs06_ms",
+            "wall_hs06_ms",
+            "core_hs06_ms");
     private static final List<String> LEGACY_SUMS =
             List.of("jobs_without_cores", "jobs_without_wall", "jobs_without_core_time", "unrated_cpu_ms");
 
@@ -53,7 +64,7 @@ final class AccountingPage {
                         BASIS)
                 .row(
                         3,
-                        headline(Figures.JOBS, "Jobs").about("Runs that ended, whatever their state."),
+                        headline(Figures.JOBS, "Jobs").about(Figures.JOBS_ARE),
                         headline(Figures.CPU_HOURS, "CPUclock, hours").about("CPU time really used."),
                         headline(WALL_HOURS, "Wallclock, hours").about("Elapsed time, not multiplied by cores."),
                         headline(CORE_HOURS, "Core time, hours").about(Figures.CORE_TIME_IS),
@@ -65,15 +76,15 @@ final class AccountingPage {
                         Panel.bars("${clock:text} by VO, hours", Style.SHORT, series(clock))
                                 .width(16)
                                 .about("The chosen clock in each period." + Usage.TOP_NOTE),
-                        Panel.pie("Share of ${clock:text}", Style.SHORT, Usage.slices(total(clock), LABEL, clock))
+                        Panel.pie("Share of ${clock:text}", Style.SHORT, USAGE.ranked(total(clock)), LABEL, clock)
                                 .about("The chosen clock over the whole range." + Usage.TOP_NOTE))
                 .row(
                         8,
-                        Panel.lines("Efficiency", Style.unit("percentunit"), series(EFFICIENCY.sql()))
+                        Panel.lines("Efficiency", Style.EFFICIENCY_AXIS, series(EFFICIENCY.sql()))
                                 .about(Figures.EFFICIENCY_IS),
                         Panel.bars("Completed jobs", Style.SHORT, series(Figures.JOBS.sql()))
                                 .about("Runs that ended in each period, whatever their state."))
-                .row(4, notes())
+                .row(3, notes())
                 .row(12, report());
     }
 
@@ -104,20 +115,21 @@ final class AccountingPage {
     }
 
     private static Panel notes() {
-        String reports = "span JOIN public_legacy WHERE row_kind = 'report' AND " + Usage.CHOSEN
+        String reports = "span JOIN public_legacy WHERE row_kind = 'report' AND " + USAGE.chosen()
                 + " AND last_day >= from_day AND first_day <= to_day AND ";
         String days = "CONCAT(MIN(first_day), ' to ', MAX(last_day))";
         Source span = Span.byPeriod(holdingLegacy());
         Source runs = withLegacy(span, IN_RANGE, "measured_core_ms scored_core_ms core_ms");
         String notes = String.join(
                 "\nUNION ALL ",
-                "SELECT CONCAT(from_day, ' to ', to_day, ' in whole UTC days, drawn by ', kind, '.') AS note FROM span",
+                "SELECT CONCAT(from_day, ' to ', to_day, ' in whole UTC days, drawn by ', step, '.') AS note FROM span",
                 "SELECT CONCAT('Legacy totals of ', " + days + ", ' are included.') FROM " + reports + IN_RANGE,
                 "SELECT CONCAT('The graphs leave out legacy totals of ', " + days
                         + ", ', which do not fit in one period: choose a longer one.') FROM " + reports + IN_RANGE
                         + " AND NOT " + IN_ONE_PERIOD,
                 "SELECT CONCAT('Legacy totals of ', " + days
-                        + ", ' are left out, as the range cuts them: widen it.') FROM " + reports + "NOT (" + IN_RANGE + ")",
+                        + ", ' are left out, as the range cuts them: widen it.') FROM " + reports + "NOT (" + IN_RANGE
+                        + ")",
                 coverage("CPU time was measured for", "measured_core_ms"),
                 coverage("Benchmark scores cover", "scored_core_ms"));
         return Panel.notes("Notes", runs.with("notes", notes).from("notes"), "GROUP_CONCAT(note SEPARATOR ' ')")
@@ -141,7 +153,7 @@ final class AccountingPage {
 
     private static String series(String value) {
         Source rows = withLegacy(Span.byPeriod(holdingLegacy()), IN_RANGE + " AND " + IN_ONE_PERIOD, value);
-        return Usage.series(Usage.ranked(rows.from("span JOIN used")), LABEL, value);
+        return USAGE.ranked(rows.from("span JOIN used")).series(Span.PERIOD_OF_ROW, LABEL, value);
     }
 
     private static Source total(String figures) {
@@ -150,7 +162,7 @@ final class AccountingPage {
 
     /** Makes the automatic period long enough for the reports that lie in the range. */
     private static String holdingLegacy() {
-        String exists = "WHEN EXISTS (SELECT 1 FROM public_legacy WHERE " + IN_RANGE + " AND " + Usage.CHOSEN;
+        String exists = "WHEN EXISTS (SELECT 1 FROM public_legacy WHERE " + IN_RANGE + " AND " + USAGE.chosen();
         return exists + " AND last_day > LAST_DAY(first_day)) THEN 'year' " + exists
                 + " AND last_day > first_day) THEN 'month' ";
     }
@@ -167,8 +179,8 @@ final class AccountingPage {
         }
         return span.with(
                         "used",
-                        Usage.within(span, BASIS.value()).body(ofRuns.toString()) + "\nUNION ALL SELECT " + ofReports
-                                + "\nFROM span JOIN public_legacy WHERE " + Usage.CHOSEN + " AND " + fits)
+                        USAGE.within(span, BASIS.value()).body(ofRuns.toString()) + "\nUNION ALL SELECT " + ofReports
+                                + "\nFROM span JOIN public_legacy WHERE " + USAGE.chosen() + " AND " + fits)
                 .from("used");
     }
 

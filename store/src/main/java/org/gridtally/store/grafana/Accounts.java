@@ -1,5 +1,7 @@
 package org.gridtally.store.grafana;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -7,7 +9,6 @@ import java.sql.Statement;
 import java.util.Map;
 import java.util.Objects;
 import org.gridtally.store.db.Database;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Creates the dashboards' database accounts by running {@code sql/grants.sql}. */
 public final class Accounts {
@@ -22,7 +23,8 @@ public final class Accounts {
     public static String create(Database administrator, String host, Map<Audience, String> passwords) {
         return administrator.read(sql -> {
             sql.execute("SET @host = ?", host);
-            passwords.forEach((audience, password) -> sql.execute("SET @" + audience.key() + "_password = ?", password));
+            passwords.forEach(
+                    (audience, password) -> sql.execute("SET @" + audience.key() + "_password = ?", password));
             sql.connection(connection -> {
                 try (Statement statement = connection.createStatement()) {
                     statement.execute(grants());

@@ -1,13 +1,16 @@
 package org.gridtally.store.grafana;
 
+import static org.gridtally.store.grafana.Json.object;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import static org.gridtally.store.grafana.Json.object;
 
 /** A page of panels in rows, which becomes Grafana's classic JSON. */
 public final class Dashboard {
     private record Row(int height, List<Panel> panels) {}
+
+    static final String TWELVE_MONTHS = "now-11M/M";
 
     private static final int COLUMNS = 24;
     /** Grafana 11's. Later releases migrate it when they load it. */
@@ -19,7 +22,7 @@ public final class Dashboard {
     private final String question;
     private final List<Variable> variables;
     private final List<Row> rows = new ArrayList<>();
-    private String from = "now-30d/d";
+    private String from = "now-29d/d";
 
     Dashboard(Audience audience, String name, String title, String question, Variable... variables) {
         this.audience = audience;
@@ -59,12 +62,13 @@ public final class Dashboard {
     List<PanelQuery> queries() {
         List<PanelQuery> queries = new ArrayList<>();
         for (Variable variable : variables) {
-            variable.sql().ifPresent(sql -> queries.add(new PanelQuery(audience, name, "$" + variable.name(), sql, false)));
+            variable.sql()
+                    .ifPresent(sql -> queries.add(new PanelQuery(audience, name, "$" + variable.name(), sql, false)));
         }
         for (Panel panel : rows.stream().flatMap(row -> row.panels.stream()).toList()) {
             panel.targets()
-                    .forEach(target ->
-                            queries.add(new PanelQuery(audience, name, panel.title(), target.sql(), target.timeSeries())));
+                    .forEach(target -> queries.add(
+                            new PanelQuery(audience, name, panel.title(), target.sql(), target.timeSeries())));
         }
         return queries;
     }
@@ -77,7 +81,11 @@ public final class Dashboard {
         json.putAll(object("timezone", "utc", "weekStart", "monday", "refresh", "15m", "graphTooltip", 1));
         json.put("time", object("from", from, "to", "now/d"));
         json.put("links", List.of(links(Audience.PUBLIC), links(Audience.STAFF)));
-        json.put("templating", object("list", variables.stream().map(each -> each.json(dataSource)).toList()));
+        json.put(
+                "templating",
+                object(
+                        "list",
+                        variables.stream().map(each -> each.json(dataSource)).toList()));
         json.put("panels", panels(dataSource));
         return json;
     }
@@ -94,7 +102,8 @@ public final class Dashboard {
         int y = 0;
         for (Row row : rows) {
             int spare = COLUMNS - row.panels.stream().mapToInt(Panel::width).sum();
-            int sharing = (int) row.panels.stream().filter(panel -> panel.width() == 0).count();
+            int sharing = (int)
+                    row.panels.stream().filter(panel -> panel.width() == 0).count();
             int x = 0;
             for (Panel panel : row.panels) {
                 int width = panel.width();
@@ -102,7 +111,8 @@ public final class Dashboard {
                     width = spare / sharing--;
                     spare -= width;
                 }
-                panels.add(panel.json(panels.size() + 1, object("x", x, "y", y, "w", width, "h", row.height), dataSource));
+                panels.add(
+                        panel.json(panels.size() + 1, object("x", x, "y", y, "w", width, "h", row.height), dataSource));
                 x += width;
             }
             y += row.height;

@@ -6,7 +6,18 @@ import java.util.stream.Stream;
 
 /** All that gridtally gives Grafana. The files in {@code grafana/} are generated from here. */
 public final class Dashboards {
-    public static final List<Dashboard> ALL = List.of(AccountingPage.dashboard());
+    public static final List<Dashboard> ALL = List.of(
+            SitePage.dashboard(),
+            AccountingPage.dashboard(),
+            VoPage.dashboard(),
+            CapacityPage.dashboard(),
+            PledgesPage.dashboard(),
+            SharePage.dashboard(),
+            NodesPage.dashboard(),
+            TrustPage.dashboard(),
+            UserPages.users(),
+            UserPages.user(),
+            JobPage.dashboard());
 
     private Dashboards() {}
 

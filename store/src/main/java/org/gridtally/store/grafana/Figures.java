@@ -2,8 +2,10 @@ package org.gridtally.store.grafana;
 
 /** {@link org.gridtally.core.report.Figure} in SQL, over the rows of a view of usage. A test holds the two equal. */
 final class Figures {
-    private static final String MEASURED = "(SUM(measured_jobs) <> 0 OR SUM(measured_core_ms) <> 0 OR SUM(cpu_ms) <> 0)";
-    private static final String SCORED = "(SUM(scored_jobs) <> 0 OR SUM(scored_core_ms) <> 0 OR SUM(core_hs06_ms) <> 0)";
+    private static final String MEASURED =
+            "(SUM(measured_jobs) <> 0 OR SUM(measured_core_ms) <> 0 OR SUM(cpu_ms) <> 0)";
+    private static final String SCORED =
+            "(SUM(scored_jobs) <> 0 OR SUM(scored_core_ms) <> 0 OR SUM(core_hs06_ms) <> 0)";
 
     /** Whether a group has any usage: a run that ends later leaves rows of zeros on the ended basis. */
     static final String USED = "(SUM(jobs) <> 0 OR SUM(wall_ms) <> 0 OR SUM(cpu_ms) <> 0)";
@@ -24,7 +26,9 @@ final class Figures {
     static final Shown CPU_COVERAGE = new Shown("CPU coverage", ratio("measured_core_ms", "core_ms"), Style.COVERAGE);
     static final Shown HS06_COVERAGE = new Shown("HS06 coverage", ratio("scored_core_ms", "core_ms"), Style.COVERAGE);
 
-    static final String EFFICIENCY_IS = "CPU time used ÷ core time reserved, over the runs whose CPU time was measured.";
+    static final String JOBS_ARE = "Runs that ended, whatever their state.";
+    static final String EFFICIENCY_IS =
+            "CPU time used ÷ core time reserved, over the runs whose CPU time was measured.";
     static final String CORE_TIME_IS = "Elapsed time × allocated cores.";
     static final String WASTE_IS = "Core time asked for and left idle, over the runs whose CPU time was measured.";
 

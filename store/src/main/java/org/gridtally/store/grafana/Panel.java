@@ -1,11 +1,12 @@
 package org.gridtally.store.grafana;
 
+import static org.gridtally.store.grafana.Json.object;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import static org.gridtally.store.grafana.Json.object;
 
 /** The kinds of panel, each styled once. All are core panels of Grafana 11 to 13. */
 final class Panel {
@@ -47,16 +48,14 @@ final class Panel {
 
     static Panel table(String title, Source rows, Shown... columns) {
         Panel panel = new Panel(
-                "table",
-                title,
-                Style.TEXT.with("custom.minWidth", 70),
-                object("showHeader", true, "cellHeight", "sm"));
+                "table", title, Style.TEXT.with("custom.minWidth", 70), object("showHeader", true, "cellHeight", "sm"));
         for (Shown column : columns) {
             Style style = column.style().with("noValue", "-");
-            boolean colouredText = style.settings().containsKey("color")
-                    && !style.settings().containsKey("custom.cellOptions");
+            boolean colouredText =
+                    style.settings().containsKey("color") && !style.settings().containsKey("custom.cellOptions");
             panel.field(
-                    column.name(), colouredText ? style.with("custom.cellOptions", object("type", "color-text")) : style);
+                    column.name(),
+                    colouredText ? style.with("custom.cellOptions", object("type", "color-text")) : style);
         }
         return panel.query(rows, List.of(columns));
     }
@@ -77,8 +76,9 @@ final class Panel {
         return series(title, style.with("custom.lineWidth", 2).with("custom.showPoints", "auto"), sql);
     }
 
-    /** From a name and a number. */
-    static Panel pie(String title, Style style, String sql) {
+    /** The slices come in the order of a graph's series, and so get the same colours. */
+    static Panel pie(String title, Style style, Source rows, String label, String value) {
+        String sql = rows.then("GROUP BY 1 ORDER BY 1").select(label + " AS metric,\n  " + value + " AS value");
         Map<String, Object> legend = object("showLegend", true, "displayMode", "table", "placement", "right");
         legend.put("values", List.of("percent"));
         Map<String, Object> options = object("reduceOptions", EACH_ROW, "pieType", "donut", "legend", legend);
@@ -89,7 +89,7 @@ final class Panel {
     static Panel ranking(String title, Source rows, String label, Shown figure) {
         Map<String, Object> options = object("reduceOptions", EACH_ROW, "orientation", "horizontal");
         options.putAll(object("displayMode", "basic", "valueMode", "text", "namePlacement", "left"));
-        options.putAll(object("sizing", "manual", "minVizHeight", 12, "maxVizHeight", 28));
+        options.putAll(object("sizing", "manual", "minVizHeight", 12, "maxVizHeight", 64));
         options.put("text", object("titleSize", 13, "valueSize", 14));
         // With a single row Grafana would leave the label out.
         Style style = figure.style().with("min", 0).with("displayName", "${__cell_0}");
@@ -102,12 +102,15 @@ final class Panel {
         options.putAll(object("showValue", "never", "legend", legend(figures.length > 1), "tooltip", TOOLTIP));
         Panel panel = new Panel("barchart", title, Style.TEXT.with("min", 0).with("custom.fillOpacity", 80), options);
         Stream.of(figures).forEach(figure -> panel.field(figure.name(), figure.style()));
-        return panel.query(rows, Stream.concat(Stream.of(label), Stream.of(figures)).toList());
+        return panel.query(
+                rows, Stream.concat(Stream.of(label), Stream.of(figures)).toList());
     }
 
-    static Style stacked(Style style) {
+    private static Style stacked(Style style) {
         return style.with("custom.drawStyle", "bars")
                 .with("custom.barAlignment", 1)
+                .with("custom.barWidthFactor", 0.85)
+                .with("custom.barMaxWidth", 80)
                 .with("custom.fillOpacity", 85)
                 .with("custom.lineWidth", 0)
                 .with("custom.showPoints", "never")
@@ -143,6 +146,18 @@ final class Panel {
     Panel width(int columns) {
         width = columns;
         return this;
+    }
+
+    /** Adds a line to stacked bars, for what they are held against. */
+    Panel limit(String name, Source rows, String time, String value) {
+        Style line = Style.TEXT
+                .coloured("text")
+                .with("custom.drawStyle", "line")
+                .with("custom.lineInterpolation", "stepAfter")
+                .with("custom.lineWidth", 2)
+                .with("custom.fillOpacity", 0)
+                .with("custom.stacking", object("mode", "none", "group", "B"));
+        return query(rows.series(time, "'" + name + "'", value), true).field(name, line);
     }
 
     Panel option(String key, Object value) {

@@ -1,5 +1,9 @@
 package org.gridtally.store.grafana;
 
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +19,20 @@ public record Selection(Instant from, Instant to, Map<String, List<String>> vari
 
     /** Whole days, as the time picker gives them, with every variable at its default. */
     public static Selection of(DayRange days) {
-        return new Selection(
-                Instant.ofEpochSecond(days.startS()), Instant.ofEpochSecond(days.lastS()), Map.of());
+        return new Selection(Instant.ofEpochSecond(days.startS()), Instant.ofEpochSecond(days.lastS()), Map.of());
+    }
+
+    /** Chooses the user with the most jobs and the job with the highest number, which the staff's pages need. */
+    public Selection withUserAndJob(Connection staff) throws SQLException {
+        String sql = """
+                SELECT (SELECT user_name FROM staff_usage WHERE period_kind = 'month' GROUP BY 1 ORDER BY SUM(jobs) DESC LIMIT 1),
+                  (SELECT job FROM staff_run ORDER BY job_block DESC, cluster_id DESC, job DESC LIMIT 1)""";
+        try (Statement statement = staff.createStatement();
+                ResultSet row = statement.executeQuery(sql)) {
+            return row.next() && row.getString(1) != null
+                    ? with("user", row.getString(1)).with("job", row.getString(2))
+                    : this;
+        }
     }
 
     public Selection with(String variable, String... values) {
@@ -39,9 +55,10 @@ public record Selection(Instant from, Instant to, Map<String, List<String>> vari
                     .filter(known -> known.name().equals(found.group(2)))
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException(query + " cannot expand " + found.group()));
-            return Matcher.quoteReplacement(variables.getOrDefault(variable.name(), List.of(variable.initial())).stream()
-                    .map(value -> "'" + value.replace("'", "''").replace("\"", "\\\"") + "'")
-                    .collect(Collectors.joining(",")));
+            return Matcher.quoteReplacement(
+                    variables.getOrDefault(variable.name(), List.of(variable.initial())).stream()
+                            .map(value -> "'" + value.replace("'", "''").replace("\"", "\\\"") + "'")
+                            .collect(Collectors.joining(",")));
         });
     }
 }

@@ -17,6 +17,10 @@ record Shown(String name, String sql, Style style) {
         return new Shown(name, sql, otherStyle);
     }
 
+    Shown width(int pixels) {
+        return styled(style.width(pixels));
+    }
+
     static String list(List<Shown> columns) {
         return columns.stream()
                 .map(column -> column.sql + " AS `" + column.name + "`")

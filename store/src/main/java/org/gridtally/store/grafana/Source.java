@@ -41,6 +41,12 @@ record Source(List<String> tables, String from) {
         return "SELECT " + columns + "\nFROM " + from;
     }
 
+    /** The query of a graph, in the form that makes Grafana name each series by its label. */
+    String series(String time, String label, String value) {
+        return then("GROUP BY 1, 2 ORDER BY 1, 2")
+                .select(time + " AS time,\n  " + label + " AS metric,\n  " + value + " AS value");
+    }
+
     String select(String columns) {
         return (tables.isEmpty() ? "" : "WITH " + String.join(",\n", tables) + "\n") + body(columns);
     }

@@ -1,11 +1,12 @@
 package org.gridtally.store.grafana;
 
+import static org.gridtally.store.grafana.Json.object;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static org.gridtally.store.grafana.Json.object;
 
 /** How a value is shown: Grafana's field settings, by their ids. A kind of figure looks the same on every page. */
 record Style(Map<String, Object> settings) {
@@ -14,8 +15,11 @@ record Style(Map<String, Object> settings) {
     static final Style WHOLE = unit("locale").with("decimals", 0);
     /** Three digits and K or Mil, for axes and headlines. */
     static final Style SHORT = unit("short");
+
     static final Style DECIMAL = unit("none").with("decimals", 2);
-    static final Style PERCENT = unit("percentunit").with("decimals", 1);
+    static final Style PERCENT_AXIS = unit("percentunit");
+    static final Style EFFICIENCY_AXIS = PERCENT_AXIS.with("custom.axisSoftMax", 1);
+    static final Style PERCENT = PERCENT_AXIS.with("decimals", 1);
     static final Style DURATION = unit("s").with("decimals", 1);
     static final Style BYTES = unit("bytes");
     static final Style MOMENT = unit("time:YYYY-MM-DD HH:mm").with("custom.width", 140);
@@ -49,7 +53,8 @@ record Style(Map<String, Object> settings) {
         for (int i = 0; i < boundsAndColours.length; i += 2) {
             steps.add(object("color", boundsAndColours[i + 1], "value", boundsAndColours[i]));
         }
-        return with("color", object("mode", "thresholds")).with("thresholds", object("mode", "absolute", "steps", steps));
+        return with("color", object("mode", "thresholds"))
+                .with("thresholds", object("mode", "absolute", "steps", steps));
     }
 
     /** Colours by text: each word, then its colour. */
@@ -63,8 +68,12 @@ record Style(Map<String, Object> settings) {
 
     /** A link to a page, on which a variable takes the clicked value. The cluster and the range go along. */
     Style linked(String page, String variable) {
-        String url = "/d/" + Dashboard.uid(page) + "?var-" + variable
-                + "=${__value.raw:percentencode}&${cluster:queryparam}&${__url_time_range}";
+        return link(
+                page, "var-" + variable + "=${__value.raw:percentencode}&${cluster:queryparam}&${__url_time_range}");
+    }
+
+    Style link(String page, String parameters) {
+        String url = "/d/" + Dashboard.uid(page) + "?" + parameters;
         return with("links", List.of(object("title", "Open ${__value.text}", "url", url)));
     }
 

@@ -1,9 +1,10 @@
 package org.gridtally.store.grafana;
 
+import static org.gridtally.store.grafana.Json.object;
+
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import static org.gridtally.store.grafana.Json.object;
 
 /**
  * A control at the top of a dashboard.
@@ -21,12 +22,20 @@ record Variable(String name, String initial, Optional<String> sql, Map<String, O
 
     /** One, several or all of the names that a query gives. */
     static Variable several(String name, String label, String names) {
-        // Grafana takes a list with no options for an error.
-        String sql = "WITH names AS (" + names + ")\nSELECT * FROM names\n"
-                + "UNION ALL SELECT '(none yet)' FROM DUAL WHERE NOT EXISTS (SELECT 1 FROM names)\nORDER BY 1";
+        String sql = sorted(names);
         Map<String, Object> settings = base("query", name, label, sql, "All", "$__all");
         settings.putAll(object("refresh", 1, "multi", true, "includeAll", true, "allValue", "'" + ALL + "'"));
         return new Variable(name, ALL, Optional.of(sql), settings);
+    }
+
+    /** One of the names that a query gives; at first, the first. */
+    static Variable one(String name, String label, String names) {
+        return single(name, label, sorted(names));
+    }
+
+    /** The same from a query with the columns __text and __value, whose order is kept. */
+    static Variable labelled(String name, String label, String options) {
+        return single(name, label, neverEmpty(options, "'(none)', ''"));
     }
 
     /** @param options each as {@code Text : value}; the first is the default */
@@ -54,6 +63,22 @@ record Variable(String name, String initial, Optional<String> sql, Map<String, O
         Map<String, Object> json = new LinkedHashMap<>(settings);
         sql.ifPresent(query -> json.put("datasource", dataSource));
         return json;
+    }
+
+    private static Variable single(String name, String label, String sql) {
+        Map<String, Object> settings = base("query", name, label, sql, "", "");
+        settings.put("refresh", 1);
+        return new Variable(name, "", Optional.of(sql), settings);
+    }
+
+    private static String sorted(String names) {
+        return neverEmpty(names, "'(none)'") + "\nORDER BY 1";
+    }
+
+    /** Grafana takes a list with no options for an error. */
+    private static String neverEmpty(String options, String standIn) {
+        return "WITH choices AS (" + options + ")\nSELECT * FROM choices\nUNION ALL SELECT " + standIn
+                + " FROM DUAL WHERE NOT EXISTS (SELECT 1 FROM choices)";
     }
 
     private static Map<String, Object> base(
