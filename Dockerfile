@@ -4,13 +4,17 @@ WORKDIR /src
 COPY . .
 RUN mvn -B -q -Dmaven.test.skip=true package \
  && mkdir /opt/gridtally \
- && tar -xzf cli/target/gridtally-*.tar.gz -C /opt/gridtally --strip-components=1
+ && for package in packaging/target/gridtally-*.tar.gz; do \
+      tar -xzf "$package" -C /opt/gridtally --strip-components=1 || exit; \
+    done
 
 FROM eclipse-temurin:17.0.17_10-jre-jammy
 COPY --from=build /opt/gridtally /opt/gridtally
 RUN useradd --system --uid 10001 --create-home gridtally \
  && install -d -o gridtally /spool \
  && ln -s /opt/gridtally/bin/gridtally /usr/local/bin/gridtally
+# The first start makes the class archive that speeds up all later ones.
+RUN gridtally --version
 USER gridtally
 ENTRYPOINT ["gridtally"]
 CMD ["serve"]

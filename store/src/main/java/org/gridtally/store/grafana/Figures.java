@@ -21,7 +21,6 @@ final class Figures {
     static final Shown WALL_HS06_HOURS = hoursIf("Wallclock HS06 h", SCORED, "wall_hs06_ms");
     static final Shown CORE_HS06_HOURS = hoursIf("Core time HS06 h", SCORED, "core_hs06_ms");
     static final Shown WASTED_HOURS = hoursIf("Wasted core h", MEASURED, "idle_core_ms");
-    static final Shown AVG_CORES = new Shown("Avg cores", ratio("cores", "jobs"), Style.DECIMAL);
     static final Shown EFFICIENCY = new Shown("Efficiency", ratio("cpu_ms", "measured_core_ms"), Style.EFFICIENCY);
     static final Shown CPU_COVERAGE = new Shown("CPU coverage", ratio("measured_core_ms", "core_ms"), Style.COVERAGE);
     static final Shown HS06_COVERAGE = new Shown("HS06 coverage", ratio("scored_core_ms", "core_ms"), Style.COVERAGE);

@@ -47,9 +47,9 @@ final class Runs {
             new Shown("Done", "SUM(done)", Style.WHOLE),
             new Shown("Failed", "SUM(failed)", Style.WHOLE.graded("text", 1, "red")),
             new Shown("Cancelled", "SUM(cancelled)", Style.WHOLE),
-            new Shown("Requeues", "SUM(requeues)", Style.WHOLE),
+            new Shown("Requeued", "SUM(requeued_tasks)", Style.WHOLE),
             Figures.CORE_HOURS,
-            new Shown("Efficiency", Figures.ratio("cpu_ms", "IF(cpu_ms IS NULL, 0, core_ms)"), Style.EFFICIENCY));
+            Figures.EFFICIENCY);
 
     private Runs() {}
 

@@ -1,0 +1,180 @@
+package org.gridtally.cli.grafana;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.gridtally.cli.Cli;
+import org.gridtally.core.time.DayRange;
+import org.gridtally.store.grafana.Selection;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+/** The dashboards give the console's numbers. */
+class SameAsConsoleTest {
+    private static final String REPORT = "Jobs=jobs,CPUclock h=cpu_hours,Wallclock h=wall_hours,Core time h=core_hours,"
+            + "CPUclock HS06 h=cpu_hs06_hours,Wallclock HS06 h=wall_hs06_hours,Core time HS06 h=core_hs06_hours,"
+            + "Avg cores=avg_cores,Efficiency=efficiency";
+    private static final DayRange CUT = new DayRange(LocalDate.of(2023, 12, 13), LocalDate.of(2025, 2, 11));
+
+    @TempDir
+    static Path folder;
+
+    private static Cli cli;
+    private static Viewer viewer;
+
+    @BeforeAll
+    static void fill() {
+        cli = TwoClusters.create(folder);
+        viewer = new Viewer(cli, folder, "-09:30");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2023-12-13, 2025-02-11, ended",
+        "2023-12-13, 2025-02-11, spread",
+        "2024-01-01, 2024-12-31, ended",
+        "2024-02-05, 2024-02-20, spread",
+        "2024-01-31, 2024-03-30, ended",
+        "2024-02-29, 2024-02-29, spread"
+    })
+    void theTableIsTheReport(LocalDate from, LocalDate to, String basis) {
+        DayRange days = new DayRange(from, to);
+        List<Map<String, Object>> table = viewer.panel("accounting", "Usage by VO", Selection.of(days).with("basis", basis));
+        List<Map<String, Object>> report = console(days, "report", "--basis", basis);
+
+        Map<String, Object> total = table.remove(table.size() - 1);
+        assertSame(table, report, "VO=vo", REPORT);
+        assertThat(total).containsEntry("VO", "Total").containsEntry("Jobs", sum(report, "jobs"));
+    }
+
+    @Test
+    void filtersAgree() {
+        Selection chosen = Selection.of(CUT).with("cluster", "west").with("vo", "O'Hare", "exp12");
+        assertSame(
+                viewer.panel("accounting", "Usage by VO", chosen).subList(0, 2),
+                console(CUT, "report", "--cluster", "west", "--vo", "O'Hare", "--vo", "exp12"),
+                "VO=vo",
+                REPORT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"day, cpu", "week, wall", "month, core", "year, cpu_hs06", "week, wall_hs06", "month, core_hs06"})
+    void theGraphIsTheReportByPeriod(String period, String clock) {
+        Selection chosen = Selection.of(CUT).with("vo", "atlas").with("basis", "spread").with("period", period).with("clock", clock);
+        assertSame(
+                viewer.panel("accounting", "${clock:text} by VO, hours", chosen),
+                console(CUT, "report", "--vo", "atlas", "--basis", "spread", "--period", period),
+                "time=period",
+                "value=" + clock + "_hours");
+    }
+
+    @Test
+    void theTopTenAndTheRestAddUpToTheTotal() {
+        double hours = sum(console(CUT, "report"), "cpu_hours");
+        for (String title : List.of("${clock:text} by VO, hours", "Share of ${clock:text}")) {
+            assertThat(sum(viewer.panel("accounting", title, Selection.of(CUT)), "value")).isCloseTo(hours, within(1e-4));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            site | VOs | waste --by vo --limit 99 | VO=vo | Wasted core h=wasted_core_hours,Efficiency=efficiency
+            users | Users, by the core time that they wasted | waste --by user | User=user | Wasted core h=wasted_core_hours,Jobs=jobs
+            capacity | Wait by VO, whole months | waits --by vo | VO=vo | Mean=mean_wait_s,Median=p50_wait_s,90% within=p90_wait_s
+            capacity | Wait by partition, whole months | waits --by partition | Partition=partition | Median=p50_wait_s,Jobs=jobs
+            vo | Memory, whole months | memory --by vo | VO=vo | Asked GiB h=asked_gib_hours,Used=memory_efficiency
+            share | Shares | shares | VO=vo | Cores=core_share,Memory=memory_share,GPUs=gpu_share,Dominant=dominant_share,Target=target
+            share | Cost by VO | cost --by vo | VO=vo | Cost=cost,Wasted cost=wasted_cost
+            """)
+    void theAnswersAgree(String page, String title, String command, String key, String figures) {
+        DayRange days = new DayRange(LocalDate.of(2024, 1, 13), CUT.last());
+        assertSame(viewer.panel(page, title, Selection.of(days)), console(days, command.split(" ")), key, figures);
+    }
+
+    @Test
+    void theHeadlinesOfAClusterAgree() {
+        Selection east = Selection.of(CUT).with("cluster", "east");
+        Map<String, Object> answers = new HashMap<>(console(CUT, "load", "--cluster", "east").get(0));
+        answers.putAll(console(CUT, "nodes", "--cluster", "east").get(0));
+        Map.of("Average busy cores", "busy_cores", "Capacity, cores", "capacity_cores", "Utilisation", "utilisation")
+                .forEach((title, key) -> assertClose(viewer.panel("capacity", title, east).get(0).get(title), answers.get(key), title));
+        Map.of("Availability", "availability", "Outages", "outages")
+                .forEach((title, key) -> assertClose(viewer.panel("nodes", title, east).get(0).get(title), answers.get(key), title));
+    }
+
+    @Test
+    void pledgesAgree() {
+        DayRange days = DayRange.parse("2024");
+        List<Map<String, Object>> table = viewer.panel("pledges", "Pledges by month", Selection.of(days));
+        table.forEach(row -> row.put("Month", row.get("Month") + "-01"));
+        assertSame(
+                table,
+                console(days, "pledges"),
+                "Month=period",
+                "Pledged HS06=pledge_hs06,Delivered HS06=delivered_hs06,Met=fulfilment,Met since 1 April=year_fulfilment,HS06 coverage=hs06_coverage");
+    }
+
+    @Test
+    void realSlurmOutputGivesSlurmsOwnTotals(@TempDir Path other) throws IOException {
+        Cli lab = new Cli(other);
+        lab.run("import", Cli.LAB.resolve("rich.txt"), "--timezone", "UTC").ok();
+        List<Map<String, Object>> table =
+                new Viewer(lab, other, "+00:00").panel("accounting", "Usage by VO", Selection.of(DayRange.parse("2027")));
+
+        List<String> expected = Files.readAllLines(Cli.LAB.resolve("expected.csv"));
+        assertThat(table).hasSameSizeAs(expected);
+        for (int i = 1; i < expected.size(); i++) {
+            String[] cells = expected.get(i).split(",");
+            Map<String, Object> row = table.get(i - 1);
+            double jobs = Double.parseDouble(cells[1]);
+            assertThat(row).containsEntry("VO", cells[0]).containsEntry("Jobs", jobs);
+            assertThat((double) row.get("CPUclock h") * 3600).isCloseTo(Double.parseDouble(cells[2]), within(jobs / 1000));
+            assertClose((double) row.get("Wallclock h") * 3600, Double.parseDouble(cells[3]), "wallclock");
+            assertClose((double) row.get("Core time h") * 3600, Double.parseDouble(cells[4]), "core time");
+        }
+    }
+
+    private static List<Map<String, Object>> console(DayRange days, String... command) {
+        return cli.rows(Stream.concat(Stream.of(command), Stream.of("--from", days.first(), "--to", days.last())).toArray());
+    }
+
+    /** The key, and each of the figures, is a panel's column, an equals sign and the console's name for it. */
+    static void assertSame(List<Map<String, Object>> panel, List<Map<String, Object>> console, String key, String figures) {
+        String[] keys = key.split("=");
+        assertThat(panel).isNotEmpty().extracting(row -> row.get(keys[0]))
+                .containsExactlyInAnyOrderElementsOf(console.stream().map(row -> row.get(keys[1])).toList());
+        for (Map<String, Object> expected : console) {
+            Map<String, Object> row = panel.stream().filter(each -> each.get(keys[0]).equals(expected.get(keys[1]))).findFirst().orElseThrow();
+            for (String figure : figures.split(",")) {
+                String[] names = figure.split("=");
+                assertThat(row).containsKey(names[0]);
+                assertThat(expected).containsKey(names[1]);
+                assertClose(row.get(names[0]), expected.get(names[1]), expected.get(keys[1]) + " " + figure);
+            }
+        }
+    }
+
+    /** To the console's last decimal. */
+    private static void assertClose(Object shown, Object expected, String what) {
+        if (expected == null) {
+            assertThat(shown).as(what).isNull();
+        } else {
+            assertThat((Double) shown).as(what).isCloseTo(((Number) expected).doubleValue(), within(1e-6));
+        }
+    }
+
+    private static double sum(List<Map<String, Object>> rows, String column) {
+        return rows.stream().map(row -> (Number) row.get(column)).filter(Objects::nonNull).mapToDouble(Number::doubleValue).sum();
+    }
+}

@@ -1,0 +1,95 @@
+package org.gridtally.cli.grafana;
+
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import org.gridtally.cli.Cli;
+import org.gridtally.core.time.DayRange;
+
+/** A small invented site that gives every panel something to show. */
+final class TwoClusters {
+    static final DayRange DAYS = new DayRange(LocalDate.of(2023, 12, 1), LocalDate.of(2025, 6, 30));
+    static final String HEADER =
+            "Cluster|JobID|Account|User|Partition|State|Submit|Start|End|TotalCPU|AllocCPUS|NodeList|AllocTRES|MaxRSS|ConsumedEnergyRaw|JobName\n";
+    /** An array, whose last task has telemetry. */
+    static final String JOB = "9000";
+
+    private static final String SETTINGS = """
+            [[vo]]
+            name = "atlas"
+            account = "exp0"
+            [[vo]]
+            name = "O'Hare"
+            account = "exp1"
+            [[benchmark]]
+            name = "HS06"
+            per_core = 11.25
+            nodes = "wn[1-5]"
+            [[pledge]]
+            vo = "atlas"
+            hs06 = 12
+            from = 2024-01-01
+            until = 2025-12-31
+            [[price]]
+            currency = "EUR"
+            per_core_hour = 0.02
+            [[share]]
+            vo = "atlas"
+            percent = 30
+            [[capacity]]
+            cores = 64
+            """;
+
+    private TwoClusters() {}
+
+    static Cli create(Path folder) {
+        Cli cli = new Cli(folder).configure(SETTINGS);
+        cli.run("import", cli.file("jobs.txt", jobs()), "--timezone", "UTC").ok();
+        long startS = DAYS.startS();
+        cli.sql("INSERT INTO cluster_capacity VALUES ('east', " + startS + ", NULL, 6, 96, NULL, 2)");
+        cli.sql("INSERT INTO node_event SELECT 'east', CONCAT('wn', 1 + seq % 6), " + startS + " + seq * 900000, " + startS
+                + " + seq * 901000, 'DOWN', IF(seq % 2, 'down', 'drain'), 16, NULL, NULL, 'person3 broke it' FROM seq_1_to_50");
+        String run = "cluster_id, job, task, start_s";
+        String ofRun = " FROM run WHERE job = " + JOB + " AND task = 2";
+        for (String topic : List.of("memory", "cpu", "io", "network", "events", "gpu", "gpu_memory", "power")) {
+            cli.sql("INSERT INTO telemetry_series SELECT " + run + ", 'ldms', 'node', '" + topic + "', '" + topic
+                    + "', 'u', 2, 1, 1, 0, 0, 2, 3, 2, '[0,60]', '[1,3]', '[1,3]', '[0,1]'" + ofRun);
+        }
+        for (String part : List.of("1, 'Execute', '', 1, 9000", "2, 'Execute', 'Small', 1, 2000", "3, 'Execute', 'Large', 1, 7000")) {
+            cli.sql("INSERT INTO telemetry_component SELECT " + run + ", 'perfmon', " + part + ", 1, 1, 1, 1, 1, 1" + ofRun);
+        }
+        return cli;
+    }
+
+    private static String jobs() {
+        Random random = new Random(5);
+        StringBuilder text = new StringBuilder(HEADER);
+        for (int job = 1; job <= 1500; job++) {
+            long startS = DAYS.startS() + job * 33_000L;
+            int wallS = 600 + random.nextInt(200_000);
+            int cores = random.nextBoolean() ? 1 : 8;
+            int node = 1 + random.nextInt(6);
+            int account = random.nextInt(13);
+            String state = node == 6 ? "FAILED" : job % 19 == 0 ? "TIMEOUT" : "COMPLETED";
+            long cpuS = account == 12 ? 0 : (long) (random.nextDouble() * wallS * cores);
+            text.append(line(job % 3 == 0 ? "west" : "east", "" + job, "exp" + account, "person" + job % 7, state, startS, wallS, cpuS, cores, node));
+        }
+        // An account that is called after one user, and used by another.
+        text.append(line("east", "8000", "person1", "person2", "COMPLETED", DAYS.startS(), 600, 60, 1, 1));
+        for (int task = 0; task < 3; task++) {
+            text.append(line("east", JOB + "_" + task, "exp0", "person1", task == 0 ? "FAILED" : "COMPLETED", DAYS.lastS() - 9000 + task, 3600, 900, 8, 1));
+        }
+        return text.toString();
+    }
+
+    static String line(
+            String cluster, String id, String account, String user, String state, long startS, long wallS, long cpuS, int cores, int node) {
+        return String.format(
+                Locale.ROOT,
+                "%s|%s|%s|%s|%s|%s|%d|%d|%d|%d-%02d:%02d:%02d|%d|wn%d|cpu=%11$d,mem=4000M,gres/gpu=%d|%dK|%d|secret_name\n",
+                cluster, id, account, user, cores > 1 ? "multi" : "single", state, startS - wallS % 5000, startS, startS + wallS,
+                cpuS / 86_400, cpuS / 3600 % 24, cpuS / 60 % 60, cpuS % 60, cores, node, node / 5, wallS * 17, wallS * 90);
+    }
+}
