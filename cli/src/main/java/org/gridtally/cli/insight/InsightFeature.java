@@ -75,7 +75,7 @@ public final class InsightFeature implements Feature {
 
     static String applyIsDue(List<String> keys) {
         return "The dashboards do not have this configuration's "
-                + keys.stream().map(key -> "[[" + key + "]]").collect(Collectors.joining(" and "))
+                + keys.stream().map(key -> "[[" + key + "]]").collect(Collectors.joining(", "))
                 + " entries yet: run 'gridtally apply'.";
     }
 

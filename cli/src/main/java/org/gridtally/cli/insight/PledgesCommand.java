@@ -36,7 +36,7 @@ final class PledgesCommand extends Question {
     @Override
     Answer answer(SiteQueries site, Scope scope) {
         List<Facts> rows = site.pledges(scope.query());
-        return PledgeAnswer.of(scope, rows, !rows.isEmpty() || site.setup().has("pledges"))
+        return PledgeAnswer.of(scope, rows, !rows.isEmpty() || site.setup().has("pledges"), site.storedDays())
                 .withNote(
                         scope.query().filters().containsKey(Dimension.CLUSTER)
                                 && rows.stream()

@@ -51,7 +51,7 @@ abstract class Question extends Action {
                     .withNote(
                             needsRuns() && site.hasLegacyReports(query.range()),
                             "Legacy reports for some of these days are left out, since they hold no single runs.")
-                    .withNote(site.unstored().contains(setting()), InsightFeature.applyIsDue(site.unstored()));
+                    .withNote(site.unstored().contains(setting()), InsightFeature.applyIsDue(List.of(setting())));
         });
         answer.write(options.format(), context.terminal().out());
         if (!options.format().isForPeople()) {

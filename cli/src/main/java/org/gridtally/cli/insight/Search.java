@@ -53,7 +53,8 @@ abstract class Search extends Question {
         DayRange days = all ? asked.get() : runs.quickDays(asked.get());
         boolean cut = !days.equals(asked.get());
         List<Facts> rows = find(runs, scope.query(), days, limit + 1);
-        return list(cut ? scope.narrowedTo(days) : scope, rows.subList(0, Math.min(limit, rows.size())))
+        Answer answer = list(cut ? scope.narrowedTo(days) : scope, rows.subList(0, Math.min(limit, rows.size())));
+        return (rows.size() > limit ? answer.withoutTotal() : answer)
                 .withNote(rows.size() > limit, "There are more than these " + limit + "; --limit shows them.")
                 .withNote(
                         cut,

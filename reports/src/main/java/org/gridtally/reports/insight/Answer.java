@@ -1,13 +1,16 @@
 package org.gridtally.reports.insight;
 
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.gridtally.core.Text;
 import org.gridtally.reports.chart.BarChart;
 import org.gridtally.reports.html.Page;
 import org.gridtally.reports.table.OutputFormat;
 import org.gridtally.reports.table.Table;
 import org.gridtally.reports.table.TextTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a question gets.
@@ -18,6 +21,29 @@ import org.gridtally.reports.table.TextTable;
  */
 public record Answer(Table table, List<Table> before, List<BarChart> charts) {
     static final String APPLY = "Add it to the configuration, then run 'gridtally apply' for the dashboards.";
+
+    /** The key of a column that only spells another one out. */
+    static final String FOR_PEOPLE = "";
+
+    /** For a list that was cut short. */
+    public Answer withoutTotal() {
+        return new Answer(
+                new Table(table.title(), table.columns(), table.rows(), List.of(), table.notes()), before, charts);
+    }
+
+    static Table forPrograms(Table table) {
+        List<Integer> kept = IntStream.range(0, table.columns().size())
+                .filter(i -> !table.columns().get(i).key().equals(FOR_PEOPLE))
+                .boxed()
+                .toList();
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (List<@Nullable Object> row : table.rows()) {
+            List<@Nullable Object> cells = new ArrayList<>(kept.size());
+            kept.forEach(i -> cells.add(row.get(i)));
+            rows.add(cells);
+        }
+        return new Table("", kept.stream().map(table.columns()::get).toList(), rows, List.of(), List.of());
+    }
 
     public Answer withNotes(List<String> notes) {
         return new Answer(table.withNotes(notes), before, charts);
@@ -44,7 +70,7 @@ public record Answer(Table table, List<Table> before, List<BarChart> charts) {
             }
             writeText(table, out);
         } else {
-            format.write(table, out);
+            format.write(forPrograms(table), out);
         }
     }
 

@@ -10,7 +10,6 @@ import org.gridtally.core.insight.Facts;
 import org.gridtally.core.insight.WaitPercentile;
 import org.gridtally.core.report.Figure;
 import org.gridtally.core.tally.Histogram;
-import org.gridtally.reports.table.Column;
 
 /** The answers that come from the monthly histograms. Each takes the rows by the query's groups, then by bin. */
 public final class BinAnswers {
@@ -126,11 +125,12 @@ public final class BinAnswers {
                 .forEach(group -> rows.add(withPercentiles(Facts.merged(group, scope.keys()), group)));
         List<Facts> all = merged(List.of("bin", "last_value_s"));
         all.sort(Comparator.comparing(bin -> bin.amount("bin")));
-        Layout layout = Layout.of(scope.query()).count("jobs", "Jobs");
-        wait(layout, "mean_wait_s", "Mean");
-        wait(layout, "p50_wait_s", "Median");
-        wait(layout, "p90_wait_s", "90th\npercentile").charted();
-        wait(layout, "p99_wait_s", "99th\npercentile");
+        Layout layout = Layout.of(scope.query())
+                .count("jobs", "Jobs")
+                .duration("mean_wait_s", "Mean", "mean_wait_s", 1)
+                .duration("p50_wait_s", "Median", "p50_wait_s", 1)
+                .duration("p90_wait_s", "90th\npercentile", "p90_wait_s", 1)
+                .duration("p99_wait_s", "99th\npercentile", "p99_wait_s", 1);
         return noted(layout.answer(
                         scope.monthlyTitle(
                                 "Queue wait",
@@ -138,16 +138,6 @@ public final class BinAnswers {
                         rows,
                         withPercentiles(Facts.total(bins), all)))
                 .withNote(rows.isEmpty(), "This needs the Submit of each job.");
-    }
-
-    private static Layout wait(Layout layout, String key, String heading) {
-        return layout.add(Column.number(key, "", 0), row -> row.get(key))
-                .add(
-                        Column.number(
-                                key.replace("_s", "_minutes"),
-                                heading + (heading.contains("\n") ? ", min" : "\nmin"),
-                                1),
-                        row -> Layout.divided(row.number(key), 60));
     }
 
     private static Facts withPercentiles(Facts row, List<Facts> itsBins) {

@@ -81,7 +81,7 @@ public final class JobAnswer {
                 }
             }
         } else {
-            format.write(table, out);
+            format.write(Answer.forPrograms(table), out);
         }
     }
 

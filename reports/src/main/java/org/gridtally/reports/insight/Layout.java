@@ -2,8 +2,11 @@ package org.gridtally.reports.insight;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -99,6 +102,21 @@ final class Layout {
 
     Layout hours(String key, String heading, String sourceMs) {
         return scaled(key, heading.isEmpty() ? "" : heading + "\nh", sourceMs, MS_PER_HOUR);
+    }
+
+    /** JSON and CSV get the seconds in the key's unit; people get them as sacct spells them. */
+    Layout duration(String key, String heading, String sourceS, long secondsPerUnit) {
+        return scaled(key, "", sourceS, secondsPerUnit)
+                .add(Column.number(Answer.FOR_PEOPLE, heading, 0), row -> clock(row.number(sourceS)));
+    }
+
+    private static @Nullable String clock(@Nullable BigDecimal seconds) {
+        if (seconds == null) {
+            return null;
+        }
+        Duration time = Duration.ofSeconds(Math.round(seconds.doubleValue()));
+        return (time.toDays() > 0 ? time.toDays() + "-" : "")
+                + LocalTime.MIDNIGHT.plus(time).format(DateTimeFormatter.ISO_LOCAL_TIME);
     }
 
     Layout fraction(String key, String heading, Cell cell) {

@@ -1,20 +1,28 @@
 package org.gridtally.reports.insight;
 
 import java.time.LocalDate;
+import java.time.Month;
+import java.time.MonthDay;
 import java.util.List;
 import java.util.Optional;
 import org.gridtally.core.Text;
 import org.gridtally.core.insight.Facts;
 import org.gridtally.core.time.DayRange;
-import org.gridtally.reports.table.Column;
-import org.gridtally.reports.table.Table;
+import org.gridtally.core.time.Period;
 
 /** What was delivered against what was pledged. */
 public final class PledgeAnswer {
     private PledgeAnswer() {}
 
     /** @param scope by month and VO */
-    public static Answer of(Scope scope, List<Facts> rows, boolean anySet) {
+    public static Answer of(Scope scope, List<Facts> rows, boolean anySet, Optional<DayRange> stored) {
+        // What ran before the first stored day is missing from the first month, and from its pledge year.
+        LocalDate firstDay = stored.map(DayRange::first).orElse(LocalDate.EPOCH);
+        boolean startsLate = !MonthDay.from(firstDay).equals(MonthDay.of(Month.APRIL, 1))
+                && !rows.isEmpty()
+                && rows.get(0)
+                        .text("period")
+                        .equals(Period.MONTH.firstDay(firstDay).toString());
         Facts total = Facts.total(rows);
         boolean byCluster = rows.stream().anyMatch(row -> !row.text("cluster").isEmpty());
         List<String> idle = Facts.grouped(rows, List.of("vo")).stream()
@@ -35,9 +43,7 @@ public final class PledgeAnswer {
                 .fraction("fulfilment", "Of the\npledge", "delivered_hs06_hours", "pledged_hs06_hours")
                 .charted()
                 .fraction("hs06_coverage", "Scored", "scored_core_ms", "core_ms")
-                .add(
-                        Column.text("pledge_year", "Pledge\nyear"),
-                        row -> new Table.Labelled(row.text("pledge_year"), row.text("pledge_year")))
+                .count("pledge_year", "")
                 .fraction("year_fulfilment", "Since\n1 April", "year_delivered_hs06_hours", "year_pledged_hs06_hours")
                 .scaled("hours", "", "hours", 1)
                 .scaled("pledged_hs06_hours", "", "pledged_hs06_hours", 1)
@@ -60,6 +66,9 @@ public final class PledgeAnswer {
                         total.amount("scored_core_ms").compareTo(total.amount("core_ms")) < 0,
                         "Benchmark scores cover " + Layout.percent(total.ratio("scored_core_ms", "core_ms"))
                                 + " of this core time, and the rest counts as not delivered. 'gridtally trust' names the nodes that need a [[benchmark]].")
+                .withNote(
+                        startsLate,
+                        "Runs are stored from " + firstDay + " on, so the first pledge year counts from that month.")
                 .withNote(
                         !idle.isEmpty(),
                         "Nothing was delivered to " + String.join(", ", idle)
