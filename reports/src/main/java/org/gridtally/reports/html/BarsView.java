@@ -5,7 +5,7 @@ import org.gridtally.core.Text;
 import org.gridtally.reports.chart.BarChart;
 
 /** A bar chart as its template needs it. */
-record BarsView(String title, String caption, List<Row> bars) {
+record BarsView(String title, String caption, boolean tracks, List<Row> bars) {
     record Row(String name, String colour, double percent, String label) {}
 
     static BarsView of(BarChart chart) {
@@ -13,6 +13,7 @@ record BarsView(String title, String caption, List<Row> bars) {
         return new BarsView(
                 Text.printable(chart.title()),
                 Text.printable(chart.caption()),
+                chart.fullLength() > 0,
                 chart.bars().stream()
                         .map(bar -> new Row(
                                 Text.printable(bar.name()),

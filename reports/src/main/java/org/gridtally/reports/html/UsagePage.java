@@ -25,7 +25,7 @@ public final class UsagePage {
      * @param answers from the same data as the report; it is asked for the usage over time before this returns
      */
     public static Page of(Report report, Table table, Function<Query, Report> answers) {
-        Page page = new Page("Computing usage\n" + table.title());
+        Page page = new Page("Computing report\n" + table.title());
         Sums total = report.total();
         if (total.isZero()) {
             table.notes().forEach(page::callout);
@@ -45,7 +45,6 @@ public final class UsagePage {
     }
 
     private static List<Page.Headline> headlines(Sums total) {
-        String measured = coverage(Figure.CPU_COVERAGE.of(total));
         List<Page.Headline> headlines = new ArrayList<>();
         headlines.add(new Page.Headline(
                 "Jobs",
@@ -61,22 +60,29 @@ public final class UsagePage {
         headlines.add(new Page.Headline(
                 "Efficiency",
                 Amounts.percent(efficiency),
-                efficiency == null ? "CPU time not measured" : "used ÷ reserved" + measured));
+                efficiency == null
+                        ? "CPU time not measured"
+                        : coverage(Figure.CPU_COVERAGE.of(total))
+                                .map(share -> share + " was measured")
+                                .orElse("used ÷ reserved")));
         BigDecimal work = Figure.CORE_HS06_HOURS.of(total);
         if (work != null) {
             headlines.add(new Page.Headline(
                     "Work delivered",
                     Amounts.headline(work),
-                    "HS06 core hours" + coverage(Figure.HS06_COVERAGE.of(total))));
+                    "HS06 core hours"
+                            + coverage(Figure.HS06_COVERAGE.of(total))
+                                    .map(share -> ", " + share + " scored")
+                                    .orElse("")));
         }
         return headlines;
     }
 
-    /** Rounded down, so that a gap never shows as 100%. */
-    private static String coverage(@Nullable BigDecimal share) {
+    /** Empty if it is full. Rounded down, so that a gap never shows as 100%. */
+    private static Optional<String> coverage(@Nullable BigDecimal share) {
         return share == null || share.compareTo(BigDecimal.ONE) >= 0
-                ? ""
-                : " (covers " + Amounts.percent(share.setScale(3, RoundingMode.DOWN)) + ")";
+                ? Optional.empty()
+                : Optional.of(Amounts.percent(share.setScale(3, RoundingMode.DOWN)));
     }
 
     private static BarChart shares(Ranking ranking, Sums total) {

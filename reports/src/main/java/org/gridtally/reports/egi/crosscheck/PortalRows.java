@@ -52,6 +52,7 @@ final class PortalRows {
     private UnaryOperator<String> plainNumber = text -> text;
     private List<String> header = List.of();
     private List<Optional<Metric>> metrics = List.of();
+    private boolean hasMetricColumns;
 
     PortalRows(String file, Optional<Metric> pivotMetric, Consumer<Amount> action) {
         this.file = file;
@@ -84,6 +85,8 @@ final class PortalRows {
     void header(List<String> cells) {
         header = folded(cells);
         metrics = header.stream().map(Metric::named).toList();
+        // A pivot may have its metric in the corner.
+ hasMetricColumns = metrics.stream().skip(header.contains("vo") ? 0 : 1).anyMatch(Optional::isPresent);
     }
 
     void row(long line, List<String> cells) {
@@ -96,7 +99,7 @@ final class PortalRows {
                 throw new BadValue("the row has " + Text.counted(cells.size(), "value") + " under "
                         + Text.counted(header.size(), "column"));
             }
-            if (metrics.stream().skip(1).anyMatch(Optional::isPresent)) {
+            if (hasMetricColumns) {
                 rowOfMetrics(cells);
             } else {
                 rowOfPivot(cells);
@@ -132,7 +135,7 @@ final class PortalRows {
     }
 
     private void rowOfPivot(List<String> cells) {
-        Metric metric = pivotMetric.orElseThrow(
+        Metric metric = metrics.get(0).or(() -> pivotMetric).orElseThrow(
                 () -> new UsageFailure(
                         file
                                 + " does not say what it counts. Add --metric with the portal's name for it, such as njobs or normelap_processors."));

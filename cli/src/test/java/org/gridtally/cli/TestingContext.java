@@ -1,0 +1,22 @@
+package org.gridtally.cli;
+
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.gridtally.cli.config.Config;
+
+/** Hands a test what a command would work with, for the work that no command line reaches by itself. */
+public final class TestingContext {
+    private TestingContext() {}
+
+    public static void with(Cli cli, Consumer<Context> work) {
+        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+        Terminal terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, cli.environment(), false);
+        Config config = Config.load(terminal.variable("GRIDTALLY_CONFIG").map(Path::of));
+        try (Context context = new Context(terminal, config, terminal.variable("GRIDTALLY_DB"))) {
+            work.accept(context);
+        }
+    }
+}
