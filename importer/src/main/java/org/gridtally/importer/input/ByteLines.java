@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.gridtally.core.Failure;
 
@@ -12,13 +13,19 @@ public final class ByteLines {
     /** Far above the longest line of any batch system: Torque's limit is 256 KiB. */
     public static final int MAX_LINE_BYTES = 8 << 20;
 
+    /** A part of the buffer, good until the next line is asked for. */
+public record Slice(byte[] bytes, int from, int to) {}
+
+private static final int READ_BYTES = 64 << 10;
+
     private final InputStream in;
-    private byte[] buffer = new byte[256 << 10];
+    private byte[] buffer = new byte[READ_BYTES];
     private int filled;
     private int next;
     private int start;
     private int end;
     private long number;
+    private long bytesDropped;
     private boolean terminated;
 
     public ByteLines(InputStream in) {
@@ -76,14 +83,40 @@ public final class ByteLines {
         return new String(buffer, start, end - start, UTF_8);
     }
 
+    /** How many bytes of the input lie before the next line. */
+    public long position() {
+        return bytesDropped + next;
+    }
+
+    /** Shows the bytes that follow the line, which it voids: at least so many, unless the input ends sooner. */
+    public Slice ahead(int bytes) throws IOException {
+        if (buffer.length < bytes) {
+            buffer = Arrays.copyOf(buffer, bytes);
+        }
+        boolean more = true;
+        while (more && filled - next < bytes) {
+            more = refill();
+        }
+        return new Slice(buffer, next, Math.min(next + bytes, filled));
+    }
+
+    /** Passes over whole lines that {@link #ahead} has shown. */
+    public void skip(int bytes, int lines) {
+        next += bytes;
+        number += lines;
+    }
+
     private int indexOfNewline(int from) {
         return Words.indexOf(buffer, from, filled, (byte) '\n');
     }
 
     private boolean refill() throws IOException {
-        filled -= next;
-        System.arraycopy(buffer, next, buffer, 0, filled);
-        next = 0;
+        if (next > 0) {
+            filled -= next;
+            System.arraycopy(buffer, next, buffer, 0, filled);
+            bytesDropped += next;
+            next = 0;
+        }
         if (filled == buffer.length) {
             if (filled >= MAX_LINE_BYTES) {
                 throw new Failure("line " + (number + 1)
@@ -91,7 +124,8 @@ public final class ByteLines {
             }
             buffer = Arrays.copyOf(buffer, filled * 2);
         }
-        int read = in.read(buffer, filled, buffer.length - filled);
+        // A file stream reads through a native buffer of the size asked for, which should fit the core's cache.
+        int read = in.read(buffer, filled, Math.min(READ_BYTES, buffer.length - filled));
         filled += Math.max(read, 0);
         return read >= 0;
     }

@@ -44,8 +44,8 @@ final class Allocation {
     static Optional<String> caveat(Layout layout) {
         return layout.has("AllocCPUS", "NCPUS", "AllocTRES", "CPUTimeRAW", "CPUTime")
                 ? Optional.empty()
-                : Optional.of("with no AllocCPUS or AllocTRES column, cores are those requested (ReqCPUS),"
-                        + " which can be fewer than those allocated");
+                : Optional.of("With no AllocCPUS or AllocTRES column, cores are those requested (ReqCPUS),"
+                        + " which can be fewer than those allocated.");
     }
 
     /** @throws BadValue if the job took time, and nothing says on how many cores */

@@ -65,6 +65,10 @@ record Column(String name, Kind kind, int width) {
         return Optional.ofNullable(KNOWN.get(key(name)));
     }
 
+    static boolean isExactName(String name) {
+        return named(name).filter(column -> column.name.equals(name)).isPresent();
+    }
+
     /** The first field whose name begins so. */
     static Optional<Column> beginning(String prefix) {
         Map.Entry<String, Column> next = KNOWN.ceilingEntry(key(prefix));

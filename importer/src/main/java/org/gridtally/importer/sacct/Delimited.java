@@ -39,6 +39,11 @@ final class Delimited implements Splitter {
     }
 
     @Override
+    public Splitter copy() {
+        return new Delimited(layout, delimiter, quoted);
+    }
+
+    @Override
     public Row row() {
         return row;
     }

@@ -27,6 +27,11 @@ final class FixedWidth implements Splitter {
     }
 
     @Override
+    public Splitter copy() {
+        return new FixedWidth(layout);
+    }
+
+    @Override
     public Row row() {
         return row;
     }
@@ -74,7 +79,7 @@ final class FixedWidth implements Splitter {
 
     @Override
     public void repair(byte[] line) {
-        if (!split(line, 0, line.length) || !layout.accepts(row, timestamps)) {
+        if (!split(line, 0, line.length) || !layout.accepts(row, widths.length, timestamps)) {
             throw new BadValue("its values do not line up with the columns");
         }
     }

@@ -5,11 +5,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Recognises the line that names the columns, and learns the spelling from it. */
 final class Header {
     /** Five times the header of {@code --format=ALL}. */
     private static final int MAX_CHARS = 8192;
+
+    private static final int MAX_NAME_CHARS = 20;
 
     private static final Pattern WORD = Pattern.compile("[A-Za-z][A-Za-z0-9_]*+");
     private static final Pattern HEADING = Pattern.compile("(\\p{L}[\\p{L}\\d _.()/%]{0,40})?");
@@ -55,6 +58,25 @@ final class Header {
         String between = firstGapBetweenNames(names);
         String bare = between.replace("\"", "");
         String delimiter = !bare.isBlank() ? bare.strip() : bare.contains("\t") ? "\t" : bare;
+        return delimited(names, delimiter).or(() -> delimited(names, delimiterOfLetters(names)));
+    }
+
+    /** A delimiter with letters or digits in it is what follows the first name, and cuts the rest into names. */
+    private static String delimiterOfLetters(String names) {
+        for (int from = Math.min(names.length(), MAX_NAME_CHARS); from > 0; from--) {
+            if (Column.named(names.substring(0, from)).isPresent()) {
+                for (int to = from + 1; to < Math.min(names.length(), from + MAX_NAME_CHARS); to++) {
+                    String delimiter = names.substring(from, to);
+                    if (Stream.of(names.split(Pattern.quote(delimiter), 0)).allMatch(Column::isExactName)) {
+                        return delimiter;
+                    }
+                }
+            }
+        }
+        return "";
+    }
+
+    private static Optional<Splitter> delimited(String names, String delimiter) {
         if (delimiter.isEmpty() || (delimiter.startsWith(" ") && names.contains("  "))) {
             return Optional.empty();
         }
@@ -98,7 +120,19 @@ final class Header {
         return blank;
     }
 
+    /** Other Slurm commands share many names with sacct, but not those of a job's id or usage. */
     private static boolean isSacct(Layout layout, int known, int named) {
-        return 2 * known > named && known >= (layout.idColumn() == Row.ABSENT ? 4 : 2);
+        return 2 * known > named
+                && known >= 2
+                && layout.has(
+                        "JobID",
+                        "JobIDRaw",
+                        "Elapsed",
+                        "ElapsedRaw",
+                        "TotalCPU",
+                        "CPUTime",
+                        "CPUTimeRAW",
+                        "AllocCPUS",
+                        "NCPUS");
     }
 }

@@ -7,7 +7,6 @@ import static org.gridtally.importer.sacct.value.Quantities.BAD;
 import java.util.Optional;
 import org.gridtally.core.Text;
 import org.gridtally.core.run.RunBuilder;
-import org.gridtally.importer.input.ReadOptions;
 import org.gridtally.importer.input.SliceCache;
 import org.gridtally.importer.input.Words;
 import org.gridtally.importer.sacct.value.Quantities;
@@ -18,7 +17,7 @@ final class JobFields {
     private final Layout layout;
     private final Row row;
     private final Remarks remarks;
-    private final Clocks clocks;
+
     private final Owners owners;
     private final RunTimes times;
     private final Allocation allocation;
@@ -40,15 +39,16 @@ final class JobFields {
     private final int timeLimitRaw;
     private final int exitCode;
     private final int jobName;
+    private final int jobOnly;
     private final boolean totalMayBeAllocated;
     private long line;
 
-    JobFields(Splitter splitter, ReadOptions options, Clocks clocks, Remarks remarks) {
+    JobFields(Splitter splitter, Settings settings, Remarks remarks) {
         this.layout = splitter.layout();
         this.row = splitter.row();
         this.remarks = remarks;
-        this.clocks = clocks;
-        owners = new Owners(layout, row, options);
+
+        owners = new Owners(layout, row, settings);
         times = new RunTimes(layout);
         allocation = new Allocation(layout, row);
         unreadable = new String[layout.size()];
@@ -66,6 +66,7 @@ final class JobFields {
         timeLimitRaw = layout.find("TimelimitRaw");
         exitCode = layout.find("ExitCode");
         jobName = layout.find("JobName");
+        jobOnly = layout.find("Partition", "User", "QOS", "Group");
         totalMayBeAllocated = totalCpu != ABSENT && layout.kind(totalCpu) == Kind.DURATION_OR_NUMBER;
     }
 
@@ -84,7 +85,7 @@ final class JobFields {
         Owners.Entry owner = owners.current();
         allocation.read(times.elapsedS());
         if (times.areLocal()) {
-            times.place(clocks.of(owner.owner().cluster()));
+            times.place(owners.clock(owner.owner().cluster()));
         }
         RunBuilder run = times.begin(owner.owner(), id.jobId()).rawId(rawId).state(jobState.state());
         allocation.addTo(run.nodes(nodes.list()), nodes);
@@ -116,6 +117,15 @@ final class JobFields {
                 usage.lostStepCpu(Tres.usedCpuMs(row.select(sampledUsage).text()));
             }
         }
+    }
+
+    /** Whether the layout has a column that sacct fills for jobs alone, and the row in hand leaves it blank. */
+    boolean lacksWhatOnlyJobsHave() {
+        return jobOnly != ABSENT && row.select(jobOnly).isEmpty();
+    }
+
+    boolean hasWhatOnlyJobsHave() {
+        return !row.select(jobOnly).isEmpty();
     }
 
     /** Why the last job row's Start or End says no time, if that is so. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One job record, text or JSON, while its steps are being read. */
 final class JobRecord {
-    private final long line;
+    private long line;
     private final Progress progress;
     private final @Nullable RunBuilder run;
     private final Usage usage;
@@ -33,6 +33,11 @@ final class JobRecord {
 
     long line() {
         return line;
+    }
+
+    /** For a record whose line was counted from a later place than the start of the input. */
+    void moveDown(long lines) {
+        line += lines;
     }
 
     Usage usage() {

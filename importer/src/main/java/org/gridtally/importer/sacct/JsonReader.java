@@ -113,7 +113,7 @@ final class JsonReader {
         long line = line(json);
         error.read(json);
         String message = error.text(error.text("description").isEmpty() ? "error" : "description");
-        sink.rejected(line, "sacct's own message " + Text.quoted(message) + ": the output may be incomplete");
+        sink.rejected(line, Remarks.sacctError(message));
     }
 
     private long line(JsonParser json) {

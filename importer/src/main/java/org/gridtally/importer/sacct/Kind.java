@@ -11,7 +11,7 @@ import org.gridtally.importer.sacct.value.Timestamps;
 enum Kind {
     /** Whatever a user typed: sacct escapes nothing. */
     FREE_TEXT(""),
-    /** An account, a user, a node: no delimiter and no newline. */
+    /** An account, a user, a node: no delimiter, newline or equals sign. */
     NAME(""),
     /** A job that has not started may have several. */
     PARTITION(","),
@@ -53,9 +53,10 @@ enum Kind {
         }
         return value.isCut()
                 || switch (this) {
-                    case FREE_TEXT, NAME, PARTITION -> true;
+                    case FREE_TEXT -> true;
+                    case NAME, PARTITION -> Words.indexOf(bytes, from, to, (byte) '=') < 0;
                     case FLAGS -> bytes[from] >= 'A' && bytes[from] <= 'Z';
-                    case JOB_ID -> new RowId().parse(value);
+                    case JOB_ID -> RowId.isValid(value);
                     case STATE -> isState(value.text());
                     case TIME -> timestamps.parse(bytes, from, to) != BAD;
                     case DURATION -> Durations.millis(bytes, from, to) != BAD;

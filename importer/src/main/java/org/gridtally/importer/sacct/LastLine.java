@@ -23,8 +23,7 @@ final class LastLine {
             if (column >= firstOpen
                     && !isWhole(
                             layout.kind(column), splitter.row().select(column).text())) {
-                throw new BadValue("the input ends without a newline, so its last " + layout.name(column) + " "
-                        + Text.quoted(splitter.row().text()) + " may have been cut. If it is whole, add the newline");
+                throw new BadValue("if " + layout.name(column) + " " + Text.quoted(splitter.row().text()) + " is whole, add a newline after it");
             }
         }
     }

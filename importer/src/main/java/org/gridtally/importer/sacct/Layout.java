@@ -75,9 +75,9 @@ final class Layout {
         return Row.ABSENT;
     }
 
-    /** Whether every column of a row holds a value of its kind. */
-    boolean accepts(Row row, Timestamps timestamps) {
-        for (int i = 0; i < columns.size(); i++) {
+    /** Whether each of a row's first few columns holds a value of its kind. */
+    boolean accepts(Row row, int count, Timestamps timestamps) {
+        for (int i = 0; i < count; i++) {
             if (!kind(i).accepts(row.select(i), timestamps)) {
                 return false;
             }

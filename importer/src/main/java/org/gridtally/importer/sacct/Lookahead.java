@@ -3,7 +3,6 @@ package org.gridtally.importer.sacct;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,33 +23,37 @@ final class Lookahead {
     private final List<Line> waiting = new ArrayList<>();
     private @Nullable Line current;
 
-    Lookahead(InputStream in) {
-        source = new ByteLines(in);
+    Lookahead(ByteLines source) {
+        this.source = source;
     }
 
     boolean advance() throws IOException {
-        if (waiting.isEmpty()) {
-            current = null;
-            return source.advance();
+        if (current != null) {
+            current = waiting.isEmpty() ? null : waiting.remove(0);
         }
-        current = waiting.remove(0);
-        return true;
+        return current != null || source.advance();
     }
 
     /** Cuts the current line if it is a regular one, which a comment and a line with no newline are not. */
     boolean split(Splitter splitter) {
         Line kept = current;
         if (kept != null) {
-            return kept.terminated && split(splitter, kept.bytes, 0, kept.bytes.length);
+            return kept.terminated && splitter.splitUnlessComment(kept.bytes, 0, kept.bytes.length);
         }
-        return source.terminated() && split(splitter, source.bytes(), source.start(), source.end());
+        return source.terminated() && splitter.splitUnlessComment(source.bytes(), source.start(), source.end());
     }
 
-    private static boolean split(Splitter splitter, byte[] bytes, int from, int to) {
-        return from < to && bytes[from] != '#' && splitter.split(bytes, from, to);
+    /** Whether lines that were looked at are still to be read. */
+    boolean hasWaiting() {
+        return !waiting.isEmpty();
     }
 
-    long number() {
+    /** How many bytes have been read, with the lines that were looked at. */
+long position() {
+return source.position();
+}
+
+long number() {
         return current != null ? current.number : source.number();
     }
 

@@ -29,9 +29,8 @@ record Nodes(String list, int count, boolean unassigned, boolean readable) {
             }
         }
         try {
-            return cut || text.contains("=")
-                    ? new Nodes("", UNKNOWN, false, false)
-                    : new Nodes(text, HostList.count(text), false, true);
+            boolean whole = !cut && !text.endsWith(",") && !text.contains("=");
+            return !whole ? new Nodes("", UNKNOWN, false, false) : new Nodes(text, HostList.count(text), false, true);
         } catch (BadValue malformed) {
             return new Nodes("", UNKNOWN, false, false);
         }

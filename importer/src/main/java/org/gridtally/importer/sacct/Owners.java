@@ -1,14 +1,18 @@
 package org.gridtally.importer.sacct;
 
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.gridtally.core.BadValue;
 import org.gridtally.core.Text;
 import org.gridtally.core.run.BatchSystem;
 import org.gridtally.core.run.Owner;
-import org.gridtally.importer.input.ReadOptions;
 import org.gridtally.importer.input.SliceCache;
+import org.gridtally.importer.sacct.value.ZoneClock;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the owner of a row's job, and the clock of its cluster, decoding each distinct owner once. */
 final class Owners {
@@ -22,17 +26,20 @@ final class Owners {
     private static final List<String> NAMES = List.of("Cluster", "Account", "User", "Group", "Partition", "QOS");
 
     private final Row row;
-    private final ReadOptions options;
+    private final Settings settings;
     private final int[] columns = new int[NAMES.size()];
     /** The first and last column of each stretch of neighbours, which is copied in one go. */
     private final int[] stretches;
 
     private final SliceCache<Entry> cache = new SliceCache<>(key -> decode());
+    private final Map<ZoneId, ZoneClock> clocks = new HashMap<>();
+    private String clockCluster = "";
+    private @Nullable ZoneClock clock;
     private byte[] key = new byte[256];
 
-    Owners(Layout layout, Row row, ReadOptions options) {
+    Owners(Layout layout, Row row, Settings settings) {
         this.row = row;
-        this.options = options;
+        this.settings = settings;
         BitSet used = new BitSet();
         for (int i = 0; i < columns.length; i++) {
             columns[i] = layout.find(NAMES.get(i));
@@ -65,6 +72,14 @@ final class Owners {
         return cache.get(key, 0, length);
     }
 
+    ZoneClock clock(String cluster) {
+        if (clock == null || !cluster.equals(clockCluster)) {
+            clock = clocks.computeIfAbsent(settings.zoneOf(cluster), ZoneClock::new);
+            clockCluster = cluster;
+        }
+        return clock;
+    }
+
     private Entry decode() {
         String[] names = new String[columns.length];
         int cutColumn = Row.ABSENT;
@@ -83,7 +98,7 @@ final class Owners {
         if (!cut && !name.isEmpty()) {
             return name;
         }
-        String fallback = options.defaultCluster().get();
+        String fallback = settings.defaultCluster();
         if (cut && !fallback.startsWith(name.substring(0, name.length() - 1))) {
             throw new BadValue("Cluster " + Text.quoted(name) + " was cut short; give its whole name with --cluster");
         }

@@ -142,7 +142,8 @@ final class Pieces {
         return open ? 1 : extent;
     }
 
-    private boolean isItem(int piece) {
+    /** Whether a piece looks like {@code cpu=8}. */
+    boolean isItem(int piece) {
         byte[] line = bytes;
         int start = from(piece);
         int end = to(piece);

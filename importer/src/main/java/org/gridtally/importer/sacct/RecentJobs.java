@@ -26,7 +26,7 @@ final class RecentJobs {
         this.sink = sink;
     }
 
-    void add(long key, JobRecord job) {
+    void add(long key, JobRecord job, boolean withSteps) {
         newest = slot(-1);
         if (count == HELD) {
             at(0).deliver(sink);
@@ -35,7 +35,7 @@ final class RecentJobs {
         }
         jobs[newest] = job;
         keys[newest] = key;
-        hasSteps[newest] = false;
+        hasSteps[newest] = withSteps;
     }
 
     /**

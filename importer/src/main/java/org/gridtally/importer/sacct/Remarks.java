@@ -27,8 +27,21 @@ final class Remarks {
         tally.lines++;
     }
 
+    /** The cause for rejecting a message that sacct wrote among its output. */
+static String sacctError(String message) {
+return "sacct's own message " + Text.quoted(message) + ": the output may be incomplete";
+}
+
+boolean isEmpty() {
+        return tallies.isEmpty();
+    }
+
+    void clear() {
+        tallies.clear();
+    }
+
     void report(String inputName, RunSink sink) {
         tallies.forEach((remark, tally) -> sink.note(Text.printable(inputName) + ", line " + tally.firstLine
-                + (tally.lines > 1 ? " and " + Text.counted(tally.lines - 1, "other") : "") + ": " + remark));
+                + (tally.lines > 1 ? " and " + Text.counted(tally.lines - 1, "other") : "") + ": " + remark + "."));
     }
 }

@@ -10,6 +10,7 @@ final class RowId {
     private long number;
     private byte mark;
     private int index;
+    private int nameFrom;
     private boolean range;
     private boolean step;
     private boolean srunStep;
@@ -37,7 +38,8 @@ final class RowId {
         }
         step = at >= 0 && at + 1 < to && bytes[at] == '.';
         srunStep = step && bytes[at + 1] >= '0' && bytes[at + 1] <= '9';
-        return at == to || (step && isStepName(bytes, at + 1, to));
+        nameFrom = step ? at + 1 : to;
+        return at == to || step;
     }
 
     /** Returns the place after the digits, or -1 if they are no index. */
@@ -49,9 +51,14 @@ final class RowId {
         return at == from || at - from > MAX_INDEX_DIGITS ? -1 : at;
     }
 
-    private static boolean isStepName(byte[] bytes, int from, int to) {
-        for (int at = from; at < to; at++) {
-            byte b = bytes[at];
+    /** As {@link #parse}, but it also looks at the name of a step. */
+    static boolean isValid(Row value) {
+        RowId id = new RowId();
+        if (!id.parse(value)) {
+            return false;
+        }
+        for (int at = id.nameFrom; at < value.to(); at++) {
+            byte b = value.bytes()[at];
             if (b < 'A' && b != '+' && (b < '0' || b > '9')) {
                 return false;
             }

@@ -14,11 +14,13 @@ final class Rows {
     private final RowId id = new RowId();
     private final int idColumn;
     private final int rawIdColumn;
-    private final int jobOnlyColumn;
+
     private final boolean forgeable;
 
     private boolean rawId;
     private @Nullable JobRecord lastJob;
+    private long lastKey;
+    private boolean lastJobWasFull;
     private boolean lastWasJob;
     private boolean lastHadFreeName;
     private boolean afterRejection;
@@ -31,7 +33,7 @@ final class Rows {
         this.remarks = remarks;
         idColumn = layout.idColumn();
         rawIdColumn = layout.find("JobIDRaw");
-        jobOnlyColumn = layout.find("User", "Partition", "QOS");
+
         forgeable = layout.firstFreeText() != Row.ABSENT;
     }
 
@@ -41,18 +43,21 @@ final class Rows {
             // A cut id that could be a job's is a step's if what only jobs have is blank.
             boolean cut = row.select(idColumn).isCut();
             String text = row.text();
-            if (!cut
-                    || jobOnlyColumn == Row.ABSENT
-                    || !row.select(jobOnlyColumn).isEmpty()) {
+            if (!cut || !fields.lacksWhatOnlyJobsHave()) {
                 throw new BadValue(layout.name(idColumn) + " " + Text.quoted(text)
                         + (cut ? " was cut short by fixed-width output; sacct -P cuts nothing" : " is not a job id"));
             }
             addStep(line, lastJob);
         } else if (id.isStep()) {
             addStep(line, afterRejection ? null : recent.ownerOfStep(id.key(), forgeable));
+        } else if (id.key() == lastKey && lastJobWasFull && fields.lacksWhatOnlyJobsHave()) {
+            // A spreadsheet takes the step 7.0 for a number, and saves it as 7.
+            addStep(line, lastJob);
         } else {
             JobRecord job = fields.job(line, id, rawId);
-            recent.add(id.key(), job);
+            lastKey = id.key();
+            lastJobWasFull = !fields.lacksWhatOnlyJobsHave();
+            recent.add(id.key(), job, false);
             lastJob = job;
             lastWasJob = true;
             lastHadFreeName = true;
@@ -75,6 +80,10 @@ final class Rows {
     private void addStep(long line, @Nullable JobRecord job) {
         if (job != null) {
             fields.step(line, id, job.usage());
+        } else if (fields.hasWhatOnlyJobsHave()) {
+            throw new BadValue(layout.name(idColumn) + " "
+                    + Text.quoted(row.select(idColumn).text())
+                    + " is a step's, but the line has a user or a partition, as only a job's has");
         } else if (!afterRejection) {
             remarks.add(line, "a step with no job line above it was left out; a step is no run");
         }
@@ -93,10 +102,10 @@ final class Rows {
         return other.parse(row.select(idColumn)) && other.isStep();
     }
 
-    /** Tells that a line was rejected. If it was a job's, the steps that follow belong to no job that is held. */
-    void rejected(boolean mayBeJob) {
+    /** Tells that the row in hand was rejected. If it was a job's, the steps that follow belong to no job held. */
+    void rejected() {
         lastHadFreeName = false;
-        if (mayBeJob) {
+        if (!isStep() && (hasId() || row.select(idColumn).isCut())) {
             lastJob = null;
             afterRejection = true;
         }

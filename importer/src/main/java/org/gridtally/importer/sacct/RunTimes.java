@@ -75,13 +75,13 @@ final class RunTimes {
     Optional<String> misspelling(Row row) {
         int column = start == Quantities.BAD ? startColumn : end == Quantities.BAD ? endColumn : Row.ABSENT;
         String text = row.select(column).text();
-        return column == Row.ABSENT ? Optional.empty() : Optional.of(Text.quoted(text) + " " + Timestamps.fault(text));
+        return Timestamps.vagueness(text).map(why -> Text.quoted(text) + " " + why);
     }
 
     private static void requireTime(Row row, long stamp, int column, String name) {
         if (stamp == Quantities.BAD) {
             String text = row.select(column).text();
-            throw new BadValue(name + " " + Text.quoted(text) + " " + Timestamps.fault(text));
+            throw new BadValue(name + " " + Text.quoted(text) + " " + Timestamps.vagueness(text).orElse("is not a date and time"));
         }
     }
 
@@ -89,19 +89,28 @@ final class RunTimes {
         return Timestamps.isLocal(start) || Timestamps.isLocal(end) || Timestamps.isLocal(submit);
     }
 
-    /** Turns local times into epoch seconds. */
+    /**
+     * Turns local times into epoch seconds.
+     *
+     * @throws BadValue if the zone has no such times
+     */
     void place(ZoneClock clock) {
         submit = clock.earlier(submit);
-        long earlyStart = clock.earlier(start);
-        long earlyEnd = clock.earlier(end);
-        long lateStart = clock.later(start);
-        long lateEnd = clock.later(end);
-        start = earlyStart;
-        end = earlyEnd;
-        if (earlyStart != lateStart || earlyEnd != lateEnd) {
-            consider(earlyStart, lateEnd);
-            consider(lateStart, earlyEnd);
-            consider(lateStart, lateEnd);
+        long localStart = start;
+        long localEnd = end;
+        start = clock.earlier(localStart);
+        boolean nearChange = clock.wasNearChange();
+        end = clock.earlier(localEnd);
+        if (nearChange || clock.wasNearChange()) {
+            long earlyStart = start;
+            long earlyEnd = end;
+            consider(earlyStart, clock.later(localEnd));
+            consider(clock.later(localStart), earlyEnd);
+            consider(clock.later(localStart), clock.later(localEnd));
+            if (localStart <= localEnd && Timestamps.isTime(end) && end < start) {
+                throw new BadValue(
+                        "Start is in the hour that a clock change skipped, so the times are from another zone; give it with --timezone");
+            }
         }
     }
 

@@ -84,7 +84,7 @@ record Spelling(Splitter splitter, boolean headed, Optional<ZoneId> zone) {
         // Open XDMoD's helper runs sacct with TZ=UTC.
         Optional<ZoneId> zone = xdmod ? Optional.of(ZoneId.of("UTC")) : Optional.empty();
         for (String delimiter : delimiters) {
-            // The form of -p goes first, since a name in the last column could swallow its delimiter.
+
             to.add(new Spelling(new Delimited(layout.withTrailingDelimiter(), delimiter, false), false, zone));
             to.add(new Spelling(new Delimited(layout, delimiter, false), false, zone));
         }
@@ -110,24 +110,25 @@ record Spelling(Splitter splitter, boolean headed, Optional<ZoneId> zone) {
         Optional<Spelling> best = Optional.empty();
         int most = 0;
         for (Spelling candidate : candidates) {
-            int rows = 0;
+            int fit = 0;
             for (String line : sample) {
-                rows += candidate.fits(line.getBytes(UTF_8)) ? 1 : 0;
+                fit += candidate.fit(line.getBytes(UTF_8));
             }
-            if (rows > most) {
+            if (fit > most) {
                 best = Optional.of(candidate);
-                most = rows;
+                most = fit;
             }
         }
         return best;
     }
 
-    private boolean fits(byte[] line) {
+    /** A line counts for more if it needs no repair: a name in the last column can swallow the delimiter of -p. */
+    private int fit(byte[] line) {
         try {
             splitter.repair(line);
-            return true;
+            return splitter.split(line, 0, line.length) ? 2 : 1;
         } catch (BadValue misfit) {
-            return false;
+            return 0;
         }
     }
 

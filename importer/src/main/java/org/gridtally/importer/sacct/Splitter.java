@@ -4,11 +4,18 @@ package org.gridtally.importer.sacct;
 interface Splitter {
     Layout layout();
 
+    /** Another of the same, for another thread. */
+    Splitter copy();
+
     /** Where {@link #split} and {@link #repair} leave their result. */
     Row row();
 
     /** Cuts a regular line, without checking its values. False if the line needs {@link #repair}. */
     boolean split(byte[] bytes, int from, int to);
+
+    default boolean splitUnlessComment(byte[] bytes, int from, int to) {
+        return from < to && bytes[from] != '#' && split(bytes, from, to);
+    }
 
     /**
      * Cuts a line, or lines joined at the newlines in a name, so that every typed column is valid.

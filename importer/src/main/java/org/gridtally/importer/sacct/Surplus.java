@@ -23,8 +23,10 @@ final class Surplus {
                             + " TotalCPU UserCPU SystemCPU AllocCPUS NCPUS ReqCPUS AllocNodes AllocTRES NodeList")
                     .split(" ", -1));
 
+    private static final Set<String> DECISIVE_FOR_STEP =
+            Set.of("JobID", "JobIDRaw", "TotalCPU", "UserCPU", "SystemCPU");
     private static final Set<String> ALWAYS_FILLED = Set.of(
-            "Cluster Submit Start End Elapsed ElapsedRaw Suspended TotalCPU UserCPU SystemCPU AllocCPUS NCPUS NodeList"
+            "Cluster Submit Start End Elapsed ElapsedRaw Suspended TotalCPU UserCPU SystemCPU AllocCPUS NCPUS NNodes NodeList"
                     .split(" ", -1));
 
     private final Layout layout;
@@ -89,9 +91,11 @@ final class Surplus {
             return 2;
         }
         byte[] line = pieces.bytes();
+        RowId id = new RowId();
+        Set<String> decisive = id.parse(row.select(layout.idColumn())) && id.isStep() ? DECISIVE_FOR_STEP : DECISIVE;
         for (int i = 0; i < layout.size(); i++) {
             if ((first[i] != bounds[i] || first[i + 1] != bounds[i + 1])
-                    && DECISIVE.contains(layout.name(i))
+                    && decisive.contains(layout.name(i))
                     && !Arrays.equals(
                             line, first[i] + pieces.gap(), first[i + 1], line, row.rawFrom(i), row.rawTo(i))) {
                 return 2;
@@ -122,14 +126,17 @@ final class Surplus {
         Kind kind = layout.kind(column);
         int most = mostPieces(kind, column, used);
         // A TRES list takes all its items, unless the last is a name that only looks like one.
-        boolean items = kind == Kind.TRES && delimiter.equals(",");
+        boolean items = isItems(column);
         int least = items ? Math.max(1, most - 1) : kind == Kind.FREE_TEXT && column == layout.size() - 1 ? most : 1;
         for (int i = 0; i <= most - least && steps > 0; i++) {
             int extent = leftmost || items ? most - i : least + i;
             bounds[column + 1] = pieces.bounds()[column + used + extent];
             steps -= kind == Kind.FREE_TEXT ? 1 : extent;
             boolean filled = !row.select(column).isEmpty() || lenient || !alwaysFilled[column];
-            if (filled && kind.accepts(row, timestamps) && fits(column + 1, used + extent - 1)) {
+            if (filled
+                    && !robsList(column, used, extent)
+                    && kind.accepts(row, timestamps)
+                    && fits(column + 1, used + extent - 1)) {
                 return true;
             }
         }
@@ -138,14 +145,26 @@ final class Surplus {
         return false;
     }
 
+    /** Whether free text would take the first items of the TRES list after it. */
+    private boolean robsList(int column, int used, int extent) {
+        return extent > 1
+                && layout.kind(column) == Kind.FREE_TEXT
+                && isItems(column + 1)
+                && pieces.isItem(column + used + extent - 1);
+    }
+
+    /** Whether a column is a TRES list whose items the delimiter has parted. */
+    private boolean isItems(int column) {
+        return column < layout.size() && layout.kind(column) == Kind.TRES && delimiter.equals(",");
+    }
+
     private int mostPieces(Kind kind, int column, int used) {
         int left = spare - used + 1;
         if (!kind.mayHold(delimiter) || (kind == Kind.PARTITION && !lenient)) {
             return 1;
         }
-        if (kind == Kind.TRES && delimiter.equals(",")) {
-            boolean anotherFollows = column + 1 < layout.size() && layout.kind(column + 1) == Kind.TRES;
-            return pieces.tresExtent(column + used, left, anotherFollows);
+        if (isItems(column)) {
+            return pieces.tresExtent(column + used, left, isItems(column + 1));
         }
         return switch (kind) {
             case FREE_TEXT, HOSTS, TRES, PARTITION, JOB_ID -> left;

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import org.gridtally.core.BadValue;
 import org.gridtally.core.Failure;
 import org.gridtally.core.Text;
+import org.gridtally.importer.input.ByteLines;
 import org.gridtally.importer.input.Input;
 import org.gridtally.importer.input.ReadOptions;
 import org.gridtally.importer.input.RunSink;
@@ -20,25 +21,18 @@ import org.gridtally.importer.sacct.value.Timestamps;
  * repair, a header, the first line of a row with newlines in it, noise, more of a name, or rejected.
  */
 final class TextReader {
-    /** Limits on a row that newlines have split. A script given to {@code sbatch --wrap} is the longest. */
-    private static final int MAX_JOINED_LINES = 500;
-
-    private static final int MAX_JOINED_BYTES = 256 << 10;
-    private static final int MAX_ROWS_IN_TEXT = 3;
-
     private static final Pattern TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d|(?<![\\d.])1\\d{9}(?!\\d)");
     private static final Pattern PROMPT =
-            Pattern.compile("(\\([\\w.-]+\\) )?(\\[[^]]+]|\\S+@\\S+( \\S+)?|[\\w.-]*) ?[$#%>]( .*)?|(\\S+ )*sacct -.*");
+            Pattern.compile("(\\([\\w.-]+\\) )?(\\[[^]]+]|[^ @]+@\\S+( \\S+)?|[\\w.-]*) ?[$#%>]( .*)?|(.* )?sacct -.*");
     private static final int MAX_PROMPT_CHARS = 2000;
 
-    private static final String NEWLINE_IN_TEXT = "taken as part of a name or comment that has a newline in it";
-
     private final Input input;
-    private final ReadOptions options;
+    private final Settings settings;
     private final RunSink sink;
+    private final SplitRows splitRows;
     private final Lookahead lines;
-    private final Clocks clocks;
+    private final SecondThread secondThread;
     private final RecentJobs recent;
     private final Remarks remarks = new Remarks();
     private Splitter splitter;
@@ -50,22 +44,24 @@ final class TextReader {
 
     TextReader(Input input, ReadOptions options, Spelling spelling, RunSink sink) {
         this.input = input;
-        this.options = options;
         this.sink = sink;
-        lines = new Lookahead(input.bytes());
-        clocks = new Clocks(options, spelling.zone(), sink);
+        settings = new Settings(options, spelling.zone());
+        ByteLines source = new ByteLines(input.bytes());
+        lines = new Lookahead(source);
         recent = new RecentJobs(sink);
-        aboveHeader = spelling.headed();
+        secondThread = new SecondThread(source, recent, settings);
+        splitRows = new SplitRows(lines, remarks, sink);
+aboveHeader = spelling.headed();
         use(spelling.splitter());
     }
 
     private void use(Splitter next) {
         splitter = next;
-        fields = new JobFields(next, options, clocks, remarks);
+        fields = new JobFields(next, settings, remarks);
         rows = new Rows(next, fields, recent, remarks);
         Allocation.caveat(next.layout()).ifPresent(sink::note);
         if (!next.layout().has("End", "State")) {
-            sink.note("with no End or State column, a job that was still running counts as ended");
+            sink.note("With no End or State column, a job that was still running counts as ended.");
         }
     }
 
@@ -74,8 +70,12 @@ final class TextReader {
             if (!takeRegular()) {
                 takeIrregular(lines.keep());
             }
+            if (secondThread.isDue() && !lines.hasWaiting()) {
+                secondThread.exchange(splitter);
+            }
         }
         recent.flush();
+        settings.reportZones(sink);
         remarks.report(input.name(), sink);
     }
 
@@ -106,19 +106,21 @@ final class TextReader {
             }
         }
         String text = line.text();
-        if (comment || takeHeader(line, text) || takeJoined(line) || takeAside(line, text)) {
+        if (comment || takeHeader(line, text) || splitRows.take(line, splitter, rows) || takeAside(line, text)) {
             return;
         }
         splitter.reach(line.bytes());
-        rows.rejected(rows.hasId() && !rows.isStep());
-        sink.rejected(
-                line.number(),
-                text.startsWith("sacct: ")
-                        ? "sacct's own message " + Text.quoted(text) + ": the output may be incomplete"
-                        : cause
-                                + (line.terminated() || cause.contains("newline")
-                                        ? ""
-                                        : "; the input may have been cut here"));
+        rows.rejected();
+        if (isSacctError(text)) {
+cause = Remarks.sacctError(text);
+} else if (!line.terminated()) {
+cause = "the input ends here without a newline, so it may have been cut: " + cause;
+}
+sink.rejected(line.number(), cause);
+}
+
+private static boolean isSacctError(String line) {
+return line.startsWith("sacct: error") || line.startsWith("sacct: fatal");
     }
 
     private void takeRow(Line line) {
@@ -147,7 +149,7 @@ final class TextReader {
             int length = row.rawTo(column) - row.rawFrom(column);
             if (layout.kind(column) == Kind.FREE_TEXT && length > layout.size() + "1000000000".length()) {
                 String text = row.select(column).text();
-                if (splitter.delimitersIn(text) >= layout.size() - 2
+                if (splitter.delimitersIn(text) >= layout.size() - 1
                         && TIME.matcher(text).find()) {
                     return true;
                 }
@@ -159,7 +161,7 @@ final class TextReader {
     /** One misspelled time costs its line; if the start of the input has no other, all of it is spelled so. */
     private void refuseIfNoTimes() {
         Optional<String> fault = timesSeen || !rows.hasId() ? Optional.empty() : fields.misspelledTime();
-        if (fault.isPresent() && !fault.get().endsWith(Timestamps.fault(""))) {
+        if (fault.isPresent()) {
             timesSeen = TIME.matcher(input.head()).find();
             if (!timesSeen) {
                 throw new Failure("line " + lines.number() + ": the time " + fault.get()
@@ -170,10 +172,7 @@ final class TextReader {
     }
 
     private boolean takeHeader(Line line, String text) throws IOException {
-        if (Header.isRule(text)) {
-            return true;
-        }
-        if (text.equals(lastHeader)) {
+        if (Header.isRule(text) || text.equals(lastHeader)) {
             return true;
         }
         Optional<Splitter> announced = Header.parse(text, peekText(0));
@@ -192,68 +191,13 @@ final class TextReader {
         return true;
     }
 
-    /** Joins a line that stops within free text to those that complete its row. */
-    private boolean takeJoined(Line first) throws IOException {
-        Layout layout = splitter.layout();
-        int freeText = layout.firstFreeText();
-        if (freeText == Row.ABSENT
-                || freeText == layout.size() - 1
-                || splitter.reach(first.bytes()) <= Math.max(1, freeText)) {
-            return false;
-        }
-        List<Line> rowsInText = new ArrayList<>();
-        byte[] joined = first.bytes();
-        for (int i = 0; i < MAX_JOINED_LINES && rowsInText.size() <= MAX_ROWS_IN_TEXT; i++) {
-            Line next = lines.peek(i).orElse(null);
-            if (next == null || joined.length + next.bytes().length > MAX_JOINED_BYTES) {
-                break;
-            }
-            joined = join(joined, next.bytes());
-            if (isRow(next)) {
-                rowsInText.add(next);
-            } else if (takeWhole(new Line(joined, first.number(), next.terminated()))) {
-                lines.skip(i + 1);
-                remarks.add(next.number(), NEWLINE_IN_TEXT);
-                for (Line forged : rowsInText) {
-                    sink.rejected(
-                            forged.number(),
-                            "it stands within a name or comment of line " + first.number() + " and was not counted");
-                }
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean isRow(Line line) {
-        try {
-            splitter.repair(line.bytes());
-            return true;
-        } catch (BadValue incomplete) {
-            return false;
-        }
-    }
-
-    private boolean takeWhole(Line joined) {
-        try {
-            splitter.repair(joined.bytes());
-            if (!joined.terminated()) {
-                LastLine.check(splitter, rows.isStep());
-            }
-            rows.accept(joined.number());
-            return true;
-        } catch (BadValue incomplete) {
-            return false;
-        }
-    }
-
     /** Takes a line that is no row, damaged or not: a prompt, a title or more of a name. */
     private boolean takeAside(Line line, String text) throws IOException {
         int reach = splitter.reach(line.bytes());
-        if (rows.hasId() || text.startsWith("sacct: ")) {
+        if (rows.hasId() || isSacctError(text)) {
             return false;
         }
-        if (text.length() < MAX_PROMPT_CHARS && PROMPT.matcher(text).matches()) {
+        if (text.startsWith("sacct: ") || (text.length() < MAX_PROMPT_CHARS && PROMPT.matcher(text).matches())) {
             return true;
         }
         long times = TIME.matcher(text).results().limit(2).count();
@@ -270,7 +214,7 @@ final class TextReader {
         }
         boolean nameFirst = splitter.layout().firstFreeText() == 0 && reach == 1;
         if (times < 2 && line.terminated() && (rows.continueText(text) || nameFirst)) {
-            remarks.add(line.number(), NEWLINE_IN_TEXT);
+            remarks.add(line.number(), SplitRows.NEWLINE_IN_TEXT);
             return true;
         }
         return false;
@@ -278,13 +222,6 @@ final class TextReader {
 
     private String peekText(int between) throws IOException {
         return lines.peek(between).map(Line::text).orElse("");
-    }
-
-    private static byte[] join(byte[] first, byte[] second) {
-        byte[] joined = Arrays.copyOf(first, first.length + 1 + second.length);
-        joined[first.length] = '\n';
-        System.arraycopy(second, 0, joined, first.length + 1, second.length);
-        return joined;
     }
 
     /** A spreadsheet saves an empty row as its delimiters. */

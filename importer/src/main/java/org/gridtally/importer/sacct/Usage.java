@@ -10,6 +10,9 @@ final class Usage {
     private static final long CEILING_MS = 2 * RunBuilder.MAX_CORE_MS;
 
     private long jobCpuMs = UNKNOWN;
+    /** False once a step's CPU time is unknown: the sum of the others would pass for a measurement. */
+    private boolean stepsComplete = true;
+
     private long stepsCpuMs;
     private long stepsCpuMicros;
     private long recoveredCpuMs;
@@ -32,6 +35,7 @@ final class Usage {
 
     /** The microseconds are added up apart, so that the sum is rounded once, as sacct rounds it. */
     void stepCpu(long ms, long furtherMicros) {
+        stepsComplete &= ms >= 0;
         stepsCpuMs = sum(stepsCpuMs, ms);
         stepsCpuMicros = sum(stepsCpuMicros, furtherMicros);
     }
@@ -54,7 +58,8 @@ final class Usage {
     }
 
     RunBuilder addTo(RunBuilder run) {
-        return run.cpuMs((needsStepCpu() ? stepsCpuMs + stepsCpuMicros / 1000 : jobCpuMs) + recoveredCpuMs)
+        long cpuMs = needsStepCpu() ? stepsCpuMs + stepsCpuMicros / 1000 : jobCpuMs;
+        return run.cpuMs(needsStepCpu() && !stepsComplete ? UNKNOWN : cpuMs + recoveredCpuMs)
                 .peakMemoryKib(peakMemoryBytes >> 10)
                 .energyJ(needsStepEnergy() ? stepEnergyJ : jobEnergyJ);
     }

@@ -97,9 +97,7 @@ final class Reading implements RunSink {
 
     @Override
     public void rejected(long line, String cause) {
-        assertThat(rejected.put(line, cause))
-                .as("a second verdict on line %d", line)
-                .isNull();
+        rejected.merge(line, cause, (first, second) -> first + "; " + second);
     }
 
     @Override

@@ -1,8 +1,5 @@
 package org.gridtally.importer.sacct.value;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.gridtally.importer.sacct.value.Quantities.BAD;
-
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -10,11 +7,14 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.gridtally.importer.input.SliceCache;
 import org.gridtally.importer.input.Words;
 import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.gridtally.importer.sacct.value.Quantities.BAD;
 
 /**
  * Reads Slurm's points in time into stamps. A stamp is epoch seconds, a local time that a {@link ZoneClock} must
@@ -60,17 +60,18 @@ public final class Timestamps {
                 : epochS < LEAST_EPOCH_S || epochS > NO_VALUE ? BAD : epochS;
     }
 
-    /** Says why a value is no time, to follow the value in a message. */
-    public static String fault(String text) {
+    /** For a value that is meant as a time but names no one second: why not, to follow the value in a message. */
+    public static Optional<String> vagueness(String text) {
+        if (text.length() > MAX_BYTES) {
+            return Optional.empty();
+        }
         if (text.matches("\\d{1,2}[/-]\\d{1,2}[/-]\\d{2,4}[ T,].*")) {
-            return "could have the day or the month first";
+            return Optional.of("could have the day or the month first");
         }
         if (text.matches("(?!.*\\d{4})(.*[ -])?\\d{1,2}:\\d\\d(:\\d\\d)?")) {
-            return "has no full date";
+            return Optional.of("has no full date");
         }
-        return text.matches("[^:]*\\d{4}[^:]*(:\\d\\d)?")
-                ? "has no time of day to the second"
-                : "is not a date and time";
+        return Optional.of("has no time of day to the second").filter(why -> text.matches("[^:]*\\d{4}[^:]*(:\\d\\d)?"));
     }
 
     public long parse(String text) {

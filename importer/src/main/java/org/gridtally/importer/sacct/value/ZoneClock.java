@@ -15,6 +15,8 @@ public final class ZoneClock {
     private final int[] days = new int[CACHED_DAYS];
     private final int[] offsetsS = new int[CACHED_DAYS];
 
+    private boolean nearChange;
+
     public ZoneClock(ZoneId zone) {
         rules = zone.getRules();
     }
@@ -29,19 +31,26 @@ public final class ZoneClock {
         return place(stamp, true);
     }
 
+    /** Whether the clocks changed on the day of the last local time given. If not, its two readings are one. */
+    public boolean wasNearChange() {
+        return nearChange;
+    }
+
     private long place(long stamp, boolean later) {
         if (!Timestamps.isLocal(stamp)) {
             return stamp;
         }
         long localS = stamp - Timestamps.LOCAL;
-        int day = (int) (localS / 86_400);
+        // In 32 bits, since the quick compiler divides a long by calling the runtime. 86,400 is 128 times 675.
+        int day = (int) (localS >> 7) / 675;
         int slot = day & (CACHED_DAYS - 1);
         if (days[slot] != day) {
             int offsetS = offsetS(day * 86_400L, false);
             days[slot] = day;
             offsetsS[slot] = offsetS == offsetS(day * 86_400L + 86_399, true) ? offsetS : CHANGING;
         }
-        return localS - (offsetsS[slot] == CHANGING ? offsetS(localS, later) : offsetsS[slot]);
+        nearChange = offsetsS[slot] == CHANGING;
+        return localS - (nearChange ? offsetS(localS, later) : offsetsS[slot]);
     }
 
     private int offsetS(long localS, boolean later) {
