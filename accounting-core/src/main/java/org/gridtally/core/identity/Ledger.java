@@ -1,6 +1,8 @@
 package org.gridtally.core.identity;
 
 import java.util.List;
+import org.gridtally.core.Failure;
+import org.gridtally.core.legacy.LegacyReport;
 import org.gridtally.core.run.Run;
 
 /** Where records go: the database, or memory for a report on files. Each run is counted once in either. */
@@ -10,4 +12,14 @@ public interface Ledger {
      * @throws WouldCountTwice if they are known under another cluster, zone or kind of id
      */
     void add(List<Run> records);
+
+    /**
+     * Takes the legacy reports of the input, after all of its runs.
+     *
+     * @return how many of them were not known
+     * @throws WouldCountTwice if one is known under another cluster
+     */
+    default int addReports(List<LegacyReport> reports) {
+        throw new Failure(reports.get(0).source() + ": this is a legacy report, where job records were expected.");
+    }
 }

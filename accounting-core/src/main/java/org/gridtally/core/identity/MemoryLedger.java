@@ -1,7 +1,12 @@
 package org.gridtally.core.identity;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.gridtally.core.legacy.LegacyReport;
+import org.gridtally.core.legacy.Precedence;
+import org.gridtally.core.legacy.TalliedLogs;
+import org.gridtally.core.legacy.Verdict;
 import org.gridtally.core.report.Query;
 import org.gridtally.core.report.Report;
 import org.gridtally.core.rules.Resolver;
@@ -15,6 +20,7 @@ public final class MemoryLedger implements Ledger {
     private final Tally tally = new Tally();
     private final Resolver resolver;
     private final boolean refuseTwins;
+    private final List<LegacyReport> reports = new ArrayList<>();
     private boolean rawIds;
 
     public MemoryLedger(Rules rules, boolean refuseTwins) {
@@ -37,6 +43,18 @@ public final class MemoryLedger implements Ledger {
         }
     }
 
+    @Override
+    public int addReports(List<LegacyReport> read) {
+        List<LegacyReport> fresh = LegacyReport.fresh(reports, read, refuseTwins);
+        reports.addAll(fresh);
+        return fresh.size();
+    }
+
+    /** What became of each legacy report. */
+    public List<Verdict> verdicts() {
+        return reports.isEmpty() ? List.of() : precedence().verdicts();
+    }
+
     /** Every run, without its name and exit status. */
     public void forEachRun(Consumer<Run> action) {
         runs.forEach(action);
@@ -48,6 +66,13 @@ public final class MemoryLedger implements Ledger {
         }
         Report report = new Report(query);
         tally.forEach(report::offer);
+        if (!reports.isEmpty()) {
+            report.offerLegacy(precedence().entries(resolver));
+        }
         return report;
+    }
+
+    private Precedence precedence() {
+        return new Precedence(reports, new TalliedLogs(tally));
     }
 }

@@ -15,6 +15,7 @@ import static org.gridtally.core.tally.Measure.WALL_MS;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
+import org.gridtally.core.legacy.LegacyShare;
 import org.gridtally.core.tally.Measure;
 import org.gridtally.core.tally.Sums;
 import org.jspecify.annotations.Nullable;
@@ -43,16 +44,29 @@ public enum Figure {
 
     /** Null when nothing was measured under the figure. */
     public @Nullable BigDecimal of(Sums sums) {
+        return of(sums, LegacyShare.NONE);
+    }
+
+    /** For sums that may hold legacy totals, which need not have every figure. */
+    public @Nullable BigDecimal of(Sums sums, LegacyShare legacy) {
+        boolean wall = held(sums, WALL_MS, legacy.jobsWithoutWall());
+        boolean core = held(sums, CORE_MS, legacy.jobsWithoutCoreTime());
         return switch (this) {
             case JOBS -> sums.get(Measure.JOBS);
             case CPU_HOURS -> measured(sums) ? hours(sums.get(CPU_MS)) : null;
-            case WALL_HOURS -> hours(sums.get(WALL_MS));
-            case CORE_HOURS -> hours(sums.get(CORE_MS));
+            case WALL_HOURS -> wall ? hours(sums.get(WALL_MS)) : null;
+            case CORE_HOURS -> core ? hours(sums.get(CORE_MS)) : null;
             case CPU_HS06_HOURS -> measuredAndScored(sums) ? hours(sums.get(CPU_HS06_MS)) : null;
-            case WALL_HS06_HOURS -> scored(sums) ? hours(sums.get(WALL_HS06_MS)) : null;
-            case CORE_HS06_HOURS -> scored(sums) ? hours(sums.get(CORE_HS06_MS)) : null;
-            case AVG_CORES -> ratio(sums.get(CORES), sums.get(Measure.JOBS));
-            case EFFICIENCY -> ratio(sums.get(CPU_MS), sums.get(MEASURED_CORE_MS));
+            case WALL_HS06_HOURS -> wall && scored(sums) ? hours(sums.get(WALL_HS06_MS)) : null;
+            case CORE_HS06_HOURS -> core && scored(sums) ? hours(sums.get(CORE_HS06_MS)) : null;
+            case AVG_CORES ->
+                sums.whole(CORES) == 0
+                        ? null
+                        : ratio(
+                                sums.get(CORES),
+                                BigDecimal.valueOf(sums.whole(Measure.JOBS) - legacy.jobsWithoutCores()));
+            case EFFICIENCY ->
+                ratio(BigDecimal.valueOf(sums.whole(CPU_MS) - legacy.unratedCpuMs()), sums.get(MEASURED_CORE_MS));
             case CPU_COVERAGE -> ratio(sums.get(MEASURED_CORE_MS), sums.get(CORE_MS));
             case HS06_COVERAGE -> ratio(sums.get(SCORED_CORE_MS), sums.get(CORE_MS));
         };
@@ -65,6 +79,11 @@ public enum Figure {
     /** Null if there is nothing to divide by. */
     public static @Nullable BigDecimal ratio(BigDecimal part, BigDecimal whole) {
         return whole.signum() == 0 ? null : part.divide(whole, DECIMALS, RoundingMode.HALF_UP);
+    }
+
+    /** A time is unknown if it is zero only because no job behind it has one. */
+    private static boolean held(Sums sums, Measure time, long jobsWithout) {
+        return sums.whole(time) != 0 || jobsWithout == 0 || jobsWithout != sums.whole(Measure.JOBS);
     }
 
     private static boolean measured(Sums sums) {

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.gridtally.core.legacy.LegacyShare;
+import org.gridtally.core.legacy.RollupEntry;
 import org.gridtally.core.tally.Cell;
 import org.gridtally.core.tally.Sums;
 import org.gridtally.core.time.DayRange;
@@ -15,10 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** The answer to a {@link Query}, gathered from cells or from stored sums. */
 public final class Report {
     /** @param period its first day; null if the query names no period */
-    public record Row(@Nullable LocalDate period, List<String> keys, Sums sums) {}
+    public record Row(@Nullable LocalDate period, List<String> keys, Sums sums, LegacyShare legacy) {}
+
+    private record Group(LocalDate period, List<String> keys) {}
 
     private final Query query;
     private final Map<LocalDate, Map<List<String>, Sums>> periods = new TreeMap<>();
+    private final Map<Group, LegacyShare> legacyShares = new HashMap<>();
+    private LegacyView legacy = LegacyView.NONE;
     private @Nullable DayRange daysWithUsage;
 
     public Report(Query query) {
@@ -38,11 +44,29 @@ public final class Report {
         }
     }
 
+    /** Adds those of the legacy totals that the query wants and holds whole. Call it once, with all of them. */
+    public void offerLegacy(List<RollupEntry> entries) {
+        legacy = LegacyView.of(query, entries);
+        for (RollupEntry entry : legacy.counted()) {
+            DayRange days = entry.slot().days();
+            List<String> keys = query.keysOf(entry.owner(), entry.vo());
+            add(days.first(), keys, entry.sums());
+            legacyShares.merge(new Group(periodOf(days.first()), keys), entry.share(), LegacyShare::plus);
+            cover(days);
+        }
+    }
+
+    public LegacyView legacy() {
+        return legacy;
+    }
+
+    public LegacyShare legacyTotal() {
+        return legacyShares.values().stream().reduce(LegacyShare.NONE, LegacyShare::plus);
+    }
+
     /** Adds sums that belong to the period around a day. */
     public void add(LocalDate day, List<String> keys, Sums sums) {
-        LocalDate period =
-                query.period() == null ? LocalDate.EPOCH : query.period().firstDay(day);
-        periods.computeIfAbsent(period, first -> new HashMap<>())
+        periods.computeIfAbsent(periodOf(day), first -> new HashMap<>())
                 .computeIfAbsent(keys, group -> new Sums())
                 .add(sums);
     }
@@ -63,8 +87,13 @@ public final class Report {
         periods.forEach((period, groups) -> groups.entrySet().stream()
                 .filter(group -> !group.getValue().isZero())
                 .sorted(Map.Entry.comparingByKey(Report::compare))
-                .forEach(group ->
-                        rows.add(new Row(query.period() == null ? null : period, group.getKey(), group.getValue()))));
+                .forEach(group -> rows.add(new Row(
+                        query.period() == null ? null : period,
+                        group.getKey(),
+                        group.getValue(),
+                        legacyShares.isEmpty()
+                                ? LegacyShare.NONE
+                                : legacyShares.getOrDefault(new Group(period, group.getKey()), LegacyShare.NONE)))));
         return rows;
     }
 
@@ -80,7 +109,14 @@ public final class Report {
         periods.forEach((period, groups) -> groups.forEach((keys, sums) -> change.add(period, keys, sums)));
         earlier.periods.forEach(
                 (period, groups) -> groups.forEach((keys, sums) -> change.add(period, keys, sums.negated())));
+        change.legacyShares.putAll(legacyShares);
+        earlier.legacyShares.forEach(
+                (group, share) -> change.legacyShares.merge(group, share.negated(), LegacyShare::plus));
         return change;
+    }
+
+    private LocalDate periodOf(LocalDate day) {
+        return query.period() == null ? LocalDate.EPOCH : query.period().firstDay(day);
     }
 
     private static int compare(List<String> a, List<String> b) {

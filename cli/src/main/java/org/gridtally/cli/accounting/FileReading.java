@@ -5,6 +5,7 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.gridtally.cli.Terminal;
 import org.gridtally.core.identity.Ledger;
+import org.gridtally.core.identity.MemoryLedger;
 import org.gridtally.importer.input.ReadOptions;
 import org.gridtally.importer.pipeline.Findings;
 import org.gridtally.importer.pipeline.Pipeline;
@@ -34,6 +35,9 @@ public final class FileReading {
             Pipeline.run(sources, options, ledger, findings, bytes -> {});
         }
         findings.notes().forEach(terminal::say);
+        if (ledger instanceof MemoryLedger memory) {
+            Verdicts.say(terminal, memory.verdicts());
+        }
         return findings;
     }
 }

@@ -9,6 +9,7 @@ import java.util.TreeSet;
 import org.gridtally.cli.config.ClusterSettings;
 import org.gridtally.cli.config.Config;
 import org.gridtally.core.UsageFailure;
+import org.gridtally.core.legacy.Layout;
 import org.gridtally.importer.input.ReadOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -51,7 +52,8 @@ public final class InputOptions {
         return new ReadOptions(
                 () -> onlyCluster(candidates),
                 name -> Optional.ofNullable(zone).or(() -> configuredZone(config, name)),
-                fields);
+                fields,
+                config.get(Layout.All.class));
     }
 
     private static String onlyCluster(Set<String> candidates) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.List;
 import java.util.function.Function;
 import org.gridtally.cli.Action;
 import org.gridtally.cli.Context;
@@ -13,15 +14,17 @@ import org.gridtally.cli.Terminal;
 import org.gridtally.core.Failure;
 import org.gridtally.core.Text;
 import org.gridtally.core.UsageFailure;
+import org.gridtally.core.legacy.Verdict;
 import org.gridtally.core.time.DayRange;
 import org.gridtally.store.db.WriteSession;
 import org.gridtally.store.imports.Removal;
+import org.gridtally.store.legacy.StoredReports;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Take out what one import added, or a cluster's runs in a range of days.")
+@Command(description = "Take out what one import added, or a cluster's runs and legacy reports in a range of days.")
 final class RemoveCommand extends Action {
     @Option(names = "--import", paramLabel = "N", description = "The import's number, as status lists it.")
     private @Nullable Integer importNumber;
@@ -45,10 +48,10 @@ final class RemoveCommand extends Action {
 
     @Override
     protected int run(Context context) {
-        Function<WriteSession, Long> removal = removal();
         Terminal terminal = context.terminal();
+        Function<WriteSession, String> removal = Verdicts.told(terminal, described(terminal, removal()));
         if (dryRun || !yes) {
-            String runs = Text.counted(Preview.writeOrPreview(context, true, removal), "run") + " from "
+            String runs = Preview.writeOrPreview(context, true, removal) + " from "
                     + context.database().address();
             if (dryRun) {
                 terminal.say("Dry run: this would remove " + runs + ".");
@@ -59,13 +62,30 @@ final class RemoveCommand extends Action {
                 throw new Failure("Nothing was removed. Answer y, or give --yes.");
             }
         }
-        terminal.say("Removed " + Text.counted(Preview.writeOrPreview(context, false, removal), "run") + " from "
+        terminal.say("Removed " + Preview.writeOrPreview(context, false, removal) + " from "
                 + context.database().address() + ".");
         if (importNumber != null) {
             terminal.say(
                     "A run belongs to the first import that held it. If later files overlap this one, import them again.");
         }
         return Exit.DONE;
+    }
+
+    /** The same removal, which then names what it took out. */
+    private Function<WriteSession, String> described(Terminal terminal, Function<WriteSession, Long> removal) {
+        return session -> {
+            int reportsBefore = StoredReports.verdicts(session.sql()).size();
+            String runs = Text.counted(removal.apply(session), "run");
+            List<Verdict> left = StoredReports.verdicts(session.sql());
+            left.stream()
+                    .filter(report -> report.slot().cluster().equals(cluster)
+                            && report.slot().overlaps(range.days()))
+                    .forEach(report -> terminal.say("Legacy report " + report.source() + " ("
+                            + report.slot().label() + ") stays: it reaches past the range, and cannot be split."));
+            return left.size() == reportsBefore
+                    ? runs
+                    : runs + " and " + Text.counted(reportsBefore - left.size(), "legacy report");
+        };
     }
 
     private Function<WriteSession, Long> removal() {

@@ -26,6 +26,7 @@ import org.gridtally.reports.table.TextTable;
 import org.gridtally.store.db.Schema;
 import org.gridtally.store.imports.ImportCounts;
 import org.gridtally.store.imports.ImportLog;
+import org.gridtally.store.legacy.StoredReports;
 import org.gridtally.store.rollup.UsageQuery;
 import org.gridtally.store.rules.StoredRules;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,10 @@ final class StatusCommand extends Action {
                 differences.forEach(difference -> out.println("  " + Text.printable(difference)));
             }
             print(out, clusters(UsageQuery.clusters(sql), query -> UsageQuery.run(sql, query)), "No runs are stored.");
-            print(out, imports(ImportLog.latest(sql, Math.max(0, imports))), "No imports to list.");
+            print(
+                    out,
+                    imports(ImportLog.latest(sql, Math.max(0, imports)), StoredReports.countByImport(sql)),
+                    "No imports to list.");
             return differences.isEmpty();
         });
         for (Feature feature : Features.ALL) {
@@ -104,7 +108,7 @@ final class StatusCommand extends Action {
                 List.of());
     }
 
-    private static Table imports(List<ImportLog.Entry> entries) {
+    private static Table imports(List<ImportLog.Entry> entries, Map<Integer, Integer> legacyReports) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (ImportLog.Entry entry : entries) {
             ImportCounts counts = entry.counts();
@@ -115,6 +119,7 @@ final class StatusCommand extends Action {
                     counts.corrected(),
                     counts.unchanged(),
                     counts.rejected(),
+                    legacyReports.getOrDefault(entry.number(), 0),
                     entry.removed() ? "removed" : entry.finished() ? "done" : "unfinished",
                     entry.source()));
         }
@@ -127,6 +132,7 @@ final class StatusCommand extends Action {
                         Column.number("corrected", "Corrected", 0),
                         Column.number("unchanged", "Unchanged", 0),
                         Column.number("rejected", "Rejected", 0),
+                        Column.number("legacy_reports", legacyReports.isEmpty() ? "" : "Legacy reports", 0),
                         Column.text("state", "State"),
                         Column.text("source", "Source")),
                 rows,

@@ -13,4 +13,7 @@ public interface Format {
      * @throws org.gridtally.core.Failure if the input as a whole cannot be used; the caller adds its name
      */
     void read(Input input, ReadOptions options, RunSink sink) throws IOException;
+
+    /** Called once after the last input, for what only all of them together can tell. */
+    default void finish(RunSink sink) {}
 }

@@ -1,5 +1,7 @@
 package org.gridtally.importer.input;
 
+import org.gridtally.core.Failure;
+import org.gridtally.core.legacy.LegacyReport;
 import org.gridtally.core.run.Run;
 
 /** Takes what a reader finds in one input. Every job record ends in exactly one of the first four calls. */
@@ -17,4 +19,9 @@ public interface RunSink {
 
     /** Something the summary should say, such as the zone used. Equal notes are shown once. */
     void note(String text);
+
+    /** The totals of an old accounting system. */
+    default void report(LegacyReport report) {
+        throw new Failure("this is a legacy report, where job records were expected.");
+    }
 }

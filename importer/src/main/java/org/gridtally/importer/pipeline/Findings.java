@@ -1,9 +1,11 @@
 package org.gridtally.importer.pipeline;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.gridtally.core.legacy.LegacyReport;
 import org.gridtally.core.run.Run;
 import org.gridtally.importer.input.RunSink;
 import org.gridtally.store.imports.ImportCounts;
@@ -12,6 +14,7 @@ import org.gridtally.store.imports.ImportCounts;
 public final class Findings {
     private final Consumer<String> rejections;
     private final Set<String> notes = new LinkedHashSet<>();
+    private final List<LegacyReport> reports = new ArrayList<>();
     private long notFinished;
     private long neverStarted;
     private long rejected;
@@ -19,6 +22,10 @@ public final class Findings {
     /** @param rejections told of each rejected line as it is found, with its file, number and cause */
     public Findings(Consumer<String> rejections) {
         this.rejections = rejections;
+    }
+
+    void note(String text) {
+        notes.add(text);
     }
 
     public ImportCounts counts() {
@@ -29,12 +36,22 @@ public final class Findings {
         return List.copyOf(notes);
     }
 
+    /** They are held back to the end, so that an input which fails leaves none of them stored. */
+    List<LegacyReport> reports() {
+        return reports;
+    }
+
     /** A sink for one input, which passes its runs on. */
     public RunSink sink(String inputName, Consumer<Run> runs) {
         return new RunSink() {
             @Override
             public void run(Run run) {
                 runs.accept(run);
+            }
+
+            @Override
+            public void report(LegacyReport report) {
+                reports.add(report);
             }
 
             @Override

@@ -11,17 +11,21 @@ import org.gridtally.importer.input.Format;
 import org.gridtally.importer.input.Input;
 import org.gridtally.importer.input.ReadOptions;
 import org.gridtally.importer.input.RunSink;
+import org.gridtally.importer.legacy.LegacyFormat;
 import org.gridtally.importer.sacct.SacctFormat;
+import org.gridtally.importer.torque.TorqueFormat;
 
-/** Recognises the kind of an input, and reads it. */
+/** Recognises the kind of each input of one import, and reads it. */
 final class Formats {
     /** sacct comes last: with {@code --fields}, any text could be its output. */
-    private static final List<Format> ALL = List.of(new SacctFormat());
+    private final List<Format> all = List.of(new TorqueFormat(), new LegacyFormat(), new SacctFormat());
 
-    private Formats() {}
+    void finish(RunSink sink) {
+        all.forEach(format -> format.finish(sink));
+    }
 
-    static void read(Input input, ReadOptions options, RunSink sink) throws IOException {
-        for (Format format : ALL) {
+    void read(Input input, ReadOptions options, RunSink sink) throws IOException {
+        for (Format format : all) {
             if (format.recognises(input, options)) {
                 format.read(input, options, sink);
                 return;
@@ -31,8 +35,9 @@ final class Formats {
                 || !new String(input.bytes().readNBytes(ByteLines.MAX_LINE_BYTES), UTF_8).isBlank()) {
             throw new Failure("this is not sacct output, a Torque log or a report that gridtally knows. It starts with "
                     + Text.quoted(input.head().strip())
-                    + ".\nFor sacct output with no header, name its columns with --fields. To save new output, run:\n  "
-                    + "RECOMMENDED");
+                    + ".\nFor a site's own report, name its headings in a [[legacy]] entry of the configuration."
+                    + "\nFor sacct output with no header, name its columns with --fields. To save new output, run:\n  "
+                    + SacctFormat.RECOMMENDED_COMMAND);
         }
         sink.note("Some input is empty.");
     }

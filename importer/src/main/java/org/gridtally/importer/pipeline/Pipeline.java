@@ -6,15 +6,18 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.gridtally.core.Failure;
 import org.gridtally.core.UsageFailure;
 import org.gridtally.core.identity.Ledger;
 import org.gridtally.core.identity.WouldCountTwice;
+import org.gridtally.core.legacy.LegacyReport;
 import org.gridtally.core.run.Run;
 import org.gridtally.importer.input.Input;
 import org.gridtally.importer.input.ReadOptions;
@@ -32,6 +35,7 @@ public final class Pipeline {
     private record Batch(String inputName, List<Run> runs) {}
 
     private final BlockingQueue<Batch> batches = new ArrayBlockingQueue<>(WAITING_BATCHES);
+    private final Formats formats = new Formats();
     private final Sources sources;
     private final ReadOptions options;
     private final Findings findings;
@@ -51,6 +55,12 @@ public final class Pipeline {
     public static void run(
             Sources sources, ReadOptions options, Ledger ledger, Findings findings, LongConsumer progress) {
         new Pipeline(sources, options, findings, progress).feed(ledger);
+        List<LegacyReport> reports = findings.reports();
+        if (!reports.isEmpty()) {
+            int fresh = ledger.addReports(reports);
+            findings.note(String.format(
+                    Locale.ROOT, "Legacy reports: %,d new, %,d unchanged.", fresh, reports.size() - fresh));
+        }
     }
 
     private void feed(Ledger ledger) {
@@ -84,6 +94,7 @@ public final class Pipeline {
             for (Path file : sources.files()) {
                 bytesBefore += read(file, bytesBefore);
             }
+            formats.finish(findings.sink("", pending::add));
         } catch (RuntimeException | Error e) {
             failure = e;
         }
@@ -100,29 +111,55 @@ public final class Pipeline {
         String name = sources.name(file);
         try (BoundedInputStream counted =
                 BoundedInputStream.builder().setInputStream(sources.open(file)).get()) {
-            Input input = Input.open(name, counted);
-            try (InputStream decompressor = input.bytes()) {
-                Formats.read(new Input(name, input.head(), decompressor), options, findings.sink(name, run -> {
-                    pending.add(run);
-                    pendingNodeChars += run.nodes().length();
-                    if (pending.size() == BATCH_RUNS || pendingNodeChars > BATCH_NODE_CHARS) {
-                        send(name, bytesBefore + counted.getCount());
-                    }
-                }));
-            }
-            send(name, bytesBefore + counted.getCount());
+            read(name, counted, () -> bytesBefore + counted.getCount(), false);
             return counted.getCount();
+        } catch (IOException e) {
+            throw unreadable(name, e);
+        }
+    }
+
+    private void read(String name, InputStream raw, LongSupplier bytesRead, boolean archived) {
+        try {
+            Input opened = Input.open(name, raw);
+            try (InputStream decompressor = opened.bytes()) {
+                Input input = new Input(name, opened.head(), decompressor);
+                if (!Archives.isTar(input)) {
+                    readRecords(input, bytesRead);
+                } else if (archived) {
+                    throw new Failure(name
+                            + ": this is an archive within an archive. Unpack the outer one, and import its folder.");
+                } else {
+                    Archives.forEachFile(input, (member, bytes) -> read(member, bytes, bytesRead, true));
+                }
+            }
         } catch (IOException | UncheckedIOException e) {
-            throw new Failure(
-                    name + ": cannot be read to its end ("
-                            + Objects.requireNonNullElse(e.getMessage(), "it is cut short")
-                            + "). Check its permissions, and that it is whole.",
-                    e);
+            throw unreadable(name, e);
+        }
+    }
+
+    private void readRecords(Input input, LongSupplier bytesRead) throws IOException {
+        String name = input.name();
+        try {
+            formats.read(input, options, findings.sink(name, run -> {
+                pending.add(run);
+                pendingNodeChars += run.nodes().length();
+                if (pending.size() == BATCH_RUNS || pendingNodeChars > BATCH_NODE_CHARS) {
+                    send(name, bytesRead.getAsLong());
+                }
+            }));
+            send(name, bytesRead.getAsLong());
         } catch (UsageFailure e) {
             throw new UsageFailure(name + ": " + e.getMessage());
         } catch (Failure e) {
             throw new Failure(name + ": " + e.getMessage(), e);
         }
+    }
+
+    private static Failure unreadable(String name, Exception e) {
+        return new Failure(
+                name + ": cannot be read to its end (" + Objects.requireNonNullElse(e.getMessage(), "it is cut short")
+                        + "). Check its permissions, and that it is whole.",
+                e);
     }
 
     private void send(String name, long bytesRead) {

@@ -10,6 +10,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.gridtally.core.Text;
+import org.gridtally.core.legacy.LegacyShare;
 import org.gridtally.core.report.Dimension;
 import org.gridtally.core.report.Figure;
 import org.gridtally.core.report.Query;
@@ -30,7 +31,9 @@ public final class UsageTable {
     private UsageTable() {}
 
     public static Table of(Report report) {
-        return table(report, title(report), List.of(Figure.values())).withNotes(notes(report.total()));
+        return table(report, title(report), List.of(Figure.values()))
+                .withNotes(notes(report.total()))
+                .withNotes(LegacyNotes.of(report));
     }
 
     /** For a difference of two reports, in which ratios mean nothing. */
@@ -93,13 +96,20 @@ public final class UsageTable {
         Sums total = report.total();
         List<Column> columns = keyColumns(query);
         figures.forEach(figure -> columns.add(column(figure, hourDecimals(total))));
+        // JSON and CSV always have the column, and people see it only when it says something.
+        List<Report.Row> groups = report.rows();
+        boolean legacy = groups.stream().anyMatch(row -> row.legacy().jobs() != 0);
+        columns.add(Column.number("legacy_jobs", legacy ? "Legacy\njobs" : "", 0));
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        report.rows().forEach(row -> rows.add(withFigures(keyCells(query, row), figures, row.sums())));
-        return new Table(title, columns, rows, withFigures(totalCells(query), figures, total), List.of());
+        groups.forEach(row -> rows.add(withFigures(keyCells(query, row), figures, row.sums(), row.legacy())));
+        return new Table(
+                title, columns, rows, withFigures(totalCells(query), figures, total, report.legacyTotal()), List.of());
     }
 
-    private static List<@Nullable Object> withFigures(List<@Nullable Object> cells, List<Figure> figures, Sums sums) {
-        figures.forEach(figure -> cells.add(figure.of(sums)));
+    private static List<@Nullable Object> withFigures(
+            List<@Nullable Object> cells, List<Figure> figures, Sums sums, LegacyShare legacy) {
+        figures.forEach(figure -> cells.add(figure.of(sums, legacy)));
+        cells.add(legacy.jobs());
         return cells;
     }
 

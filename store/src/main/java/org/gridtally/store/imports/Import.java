@@ -4,20 +4,25 @@ import static org.gridtally.store.schema.Tables.RUN;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.gridtally.core.identity.Changes;
 import org.gridtally.core.identity.Ledger;
 import org.gridtally.core.identity.WouldCountTwice;
+import org.gridtally.core.legacy.LegacyReport;
 import org.gridtally.core.run.JobHistory;
 import org.gridtally.core.run.Run;
 import org.gridtally.core.tally.Tallies;
+import org.gridtally.core.tally.Tally;
 import org.gridtally.store.db.Background;
 import org.gridtally.store.db.Batches;
 import org.gridtally.store.db.LoadedRows;
 import org.gridtally.store.db.RowSink;
 import org.gridtally.store.db.WriteSession;
+import org.gridtally.store.legacy.LegacyRollup;
+import org.gridtally.store.legacy.StoredReports;
 import org.gridtally.store.rollup.RollupWriter;
 import org.gridtally.store.rules.StoredRules;
 import org.gridtally.store.runs.Dictionary;
@@ -89,11 +94,7 @@ public final class Import implements Ledger {
             background.idle();
             return new Result(number, started.counts);
         } catch (WouldCountTwice e) {
-            session.rollback();
-            if (ImportLog.find(session.sql(), number).isPresent()) {
-                Removal.ofImport(session, number);
-                session.commit();
-            }
+            Removal.ofFailedImport(session, number);
             throw e;
         }
     }
@@ -126,6 +127,14 @@ public final class Import implements Ledger {
             flush(false);
             background.submit(WriteSession::commit);
         }
+    }
+
+    @Override
+    public int addReports(List<LegacyReport> reports) {
+        AtomicInteger fresh = new AtomicInteger();
+        background.submit(session -> fresh.set(StoredReports.add(session, number, reports, dictionary, refuseTwins)));
+        background.idle();
+        return fresh.get();
     }
 
     private void delete(List<Run> runs) {
@@ -161,6 +170,8 @@ public final class Import implements Ledger {
 
     private void flush(boolean finished) {
         rollups.add(tallies, dictionary);
+        Tally added = tallies.usage();
+        background.submit(session -> LegacyRollup.afterRuns(session, added));
         tallies = new Tallies(tallies.resolver());
         uncommittedRuns = 0;
         ImportCounts soFar = counts;

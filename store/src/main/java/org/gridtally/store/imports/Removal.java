@@ -10,6 +10,7 @@ import org.gridtally.core.tally.Tallies;
 import org.gridtally.core.time.DayRange;
 import org.gridtally.store.db.Background;
 import org.gridtally.store.db.WriteSession;
+import org.gridtally.store.legacy.StoredReports;
 import org.gridtally.store.rollup.RollupWriter;
 import org.gridtally.store.rules.StoredRules;
 import org.gridtally.store.runs.Dictionary;
@@ -22,18 +23,33 @@ import org.jooq.DSLContext;
 public final class Removal {
     private Removal() {}
 
-    /** The runs that an import added. Its corrections to other imports' runs stay. */
+    /** The runs and legacy reports that an import added. Its corrections to other imports' runs stay. */
     public static long ofImport(WriteSession session, int number) {
         if (ImportLog.find(session.sql(), number).isEmpty()) {
             throw new UsageFailure("There is no import " + number + ". 'gridtally status' lists them.");
         }
         ImportLog.markRemoved(session.sql(), number);
-        return remove(session, DayRange.ALL, RUN.IMPORT_ID.eq(number));
+        long runs = remove(session, DayRange.ALL, RUN.IMPORT_ID.eq(number));
+        StoredReports.removeImport(session, number);
+        return runs;
     }
 
-    /** The runs of a cluster that ended on the days. */
+    /** Rolls back, and takes out what the import had already committed, if anything. */
+    public static void ofFailedImport(WriteSession session, int number) {
+        session.rollback();
+        if (ImportLog.find(session.sql(), number)
+                .filter(entry -> !entry.removed())
+                .isPresent()) {
+            ofImport(session, number);
+            session.commit();
+        }
+    }
+
+    /** The runs of a cluster that ended on the days, and its legacy reports that lie whole within them. */
     public static long ofRange(WriteSession session, String cluster, DayRange days) {
-        return remove(session, days, RunScan.inClusters(List.of(cluster)));
+        long runs = remove(session, days, RunScan.inClusters(List.of(cluster)));
+        StoredReports.removeRange(session, cluster, days);
+        return runs;
     }
 
     private static long remove(WriteSession session, DayRange days, Condition condition) {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.gridtally.core.rules.Resolver;
 import org.gridtally.core.rules.Rules;
 import org.gridtally.core.tally.Tallies;
@@ -18,6 +19,7 @@ import org.gridtally.core.time.DayRange;
 import org.gridtally.store.db.Background;
 import org.gridtally.store.db.Rows;
 import org.gridtally.store.db.WriteSession;
+import org.gridtally.store.legacy.LegacyRollup;
 import org.gridtally.store.rules.StoredRules;
 import org.gridtally.store.runs.Dictionary;
 import org.gridtally.store.runs.RunBlocks;
@@ -43,6 +45,16 @@ public final class Recount {
         public boolean agrees() {
             return unindexedRuns == 0 && differingRows == 0;
         }
+
+        private Result with(List<String> moreRows) {
+            return new Result(
+                    runs,
+                    unindexedRuns,
+                    differingRows + moreRows.size(),
+                    Stream.concat(examples.stream(), moreRows.stream())
+                            .limit(EXAMPLES)
+                            .toList());
+        }
     }
 
     /** Counted minus stored. */
@@ -60,7 +72,9 @@ public final class Recount {
 
     /** Changes nothing, and needs only SELECT. */
     public static Result verify(DSLContext sql) {
-        return new Recount(sql).run(StoredRules.read(sql), (rollup, row) -> {}, () -> {});
+        return new Recount(sql)
+                .run(StoredRules.read(sql), (rollup, row) -> {}, () -> {})
+                .with(LegacyRollup.differences(sql));
     }
 
     /** Applies the session's rules, or else the stored ones, to all history in one transaction. */
@@ -70,9 +84,9 @@ public final class Recount {
         Result result = mend(session, rules);
         if (result.unindexedRuns != 0) {
             RunBlocks.regenerate(session.sql());
-            return mend(session, rules);
+            result = mend(session, rules);
         }
-        return result;
+        return result.with(LegacyRollup.rebuild(session));
     }
 
     private static Result mend(WriteSession session, Rules rules) {

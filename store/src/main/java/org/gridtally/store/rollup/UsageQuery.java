@@ -1,11 +1,11 @@
 package org.gridtally.store.rollup;
 
 import static org.gridtally.store.schema.Tables.CLUSTER;
+import static org.gridtally.store.schema.Tables.LEGACY_REPORT;
 import static org.gridtally.store.schema.Tables.OWNER;
 import static org.gridtally.store.schema.Tables.ROLLUP_OWNER;
 import static org.gridtally.store.schema.Tables.ROLLUP_VO;
 
-import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +22,8 @@ import org.gridtally.core.tally.Sums;
 import org.gridtally.core.time.DayRange;
 import org.gridtally.core.time.Period;
 import org.gridtally.store.db.Rows;
+import org.gridtally.store.legacy.LegacyRollup;
+import org.gridtally.store.legacy.SumColumns;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.Field;
@@ -40,18 +42,26 @@ public final class UsageQuery {
         this.rollup = byOwner ? Rollup.OWNER : Rollup.VO;
     }
 
+    /** Runs and legacy totals. */
     public static Report run(DSLContext sql, Query query) {
-        return new UsageQuery(query).run(sql);
+        UsageQuery usage = new UsageQuery(query);
+        Report report = usage.run(sql);
+        report.offerLegacy(LegacyRollup.overlapping(sql, query.range(), usage.rollup == Rollup.OWNER));
+        return report;
     }
 
-    /** The clusters that have usage. */
+    /** The clusters that have runs or legacy reports. */
     public static List<String> clusters(DSLContext sql) {
         return sql.selectDistinct(CLUSTER.CLUSTER_)
                 .from(ROLLUP_VO)
                 .join(CLUSTER)
                 .on(CLUSTER.CLUSTER_ID.eq(ROLLUP_VO.CLUSTER_ID))
                 .where(ROLLUP_VO.PERIOD_KIND.eq(Period.YEAR.key()))
-                .orderBy(CLUSTER.CLUSTER_)
+                .union(DSL.select(CLUSTER.CLUSTER_)
+                        .from(LEGACY_REPORT)
+                        .join(CLUSTER)
+                        .on(CLUSTER.CLUSTER_ID.eq(LEGACY_REPORT.CLUSTER_ID)))
+                .orderBy(1)
                 .fetch(CLUSTER.CLUSTER_);
     }
 
@@ -64,8 +74,7 @@ public final class UsageQuery {
         }
         List<Field<?>> columns = new ArrayList<>(groups);
         columns.add(DSL.min(rollup.periodStart()));
-        Measure.ALL.forEach(
-                measure -> columns.add(DSL.sum(rollup.column(measure.column(query.basis()), BigDecimal.class))));
+        columns.addAll(SumColumns.of(rollup.table(), query.basis()));
         Rows.forEach(
                 sql.select(columns)
                         .from(source())
@@ -78,10 +87,7 @@ public final class UsageQuery {
                     while (keys.size() < query.by().size()) {
                         keys.add(row.getString(keys.size() + 1));
                     }
-                    Sums sums = new Sums();
-                    for (Measure measure : Measure.ALL) {
-                        sums.add(measure, row.getBigDecimal(groups.size() + 2 + measure.ordinal()));
-                    }
+                    Sums sums = SumColumns.read(row, groups.size() + 2);
                     report.add(row.getObject(groups.size() + 1, LocalDate.class), keys, sums);
                 });
         if (!report.total().isZero()) {

@@ -1,5 +1,6 @@
 package org.gridtally.store.rules;
 
+import static org.gridtally.store.schema.Tables.LEGACY_REPORT;
 import static org.gridtally.store.schema.Tables.ROLLUP_VO;
 import static org.gridtally.store.schema.Tables.RULE_SETTING;
 
@@ -71,6 +72,6 @@ public final class StoredRules {
     }
 
     private static boolean holdsTotals(DSLContext sql) {
-        return sql.fetchExists(ROLLUP_VO);
+        return sql.fetchExists(ROLLUP_VO) || sql.fetchExists(LEGACY_REPORT);
     }
 }
