@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>org.gridtally</groupId>
-      <artifactId>gridtally-store</artifactId>
+      <artifactId>gridtally-importer</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -20,25 +20,34 @@
       <artifactId>duckdb_jdbc</artifactId>
       <version>1.5.6.0</version>
     </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.gridtally</groupId>
-      <artifactId>gridtally-store</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-mariadb</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <!-- target/lib gets what the rest of the program does not bring: this module's jar and DuckDB. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.gridtally</groupId>
+                  <artifactId>gridtally-telemetry</artifactId>
+                  <version>${project.version}</version>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,6 +1,39 @@
 package org.gridtally.cli.telemetry;
 
+import java.util.List;
+import java.util.Optional;
+import org.gridtally.cli.Context;
 import org.gridtally.cli.Feature;
+import org.gridtally.core.run.Run;
+import org.gridtally.core.settings.Section;
+import org.gridtally.importer.schedule.Task;
+import org.gridtally.store.telemetry.RunTelemetry;
+import org.gridtally.store.telemetry.TelemetryModule;
 
 /** Node and payload measurements. */
-public final class TelemetryFeature implements Feature {}
+public final class TelemetryFeature implements Feature {
+    @Override
+    public List<Verb> commands() {
+        return List.of(new Verb("telemetry", TelemetryCommands.class), new Verb("pool", PoolCommands.class));
+    }
+
+    @Override
+    public List<Object> settings(Section root) {
+        return List.of(TelemetrySettings.read(root.table("telemetry")));
+    }
+
+    @Override
+    public List<Task> tasks(Context context) {
+        TelemetrySettings settings = context.config().get(TelemetrySettings.class);
+        // A watched folder without the module fails each time, which says what to install and stops no collection.
+        return settings.watched().isEmpty() && !TelemetryModule.installed()
+                ? List.of()
+                : List.of(new Task("telemetry", settings.schedule(), new Watch(context, settings.watched())));
+    }
+
+    @Override
+    public Optional<RunDetails> details(Context context, Run run) {
+        return context.database()
+                .read(sql -> Details.of(run, RunTelemetry.series(sql, run), RunTelemetry.components(sql, run)));
+    }
+}

@@ -1,0 +1,119 @@
+package org.gridtally.cli.telemetry;
+
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.gridtally.cli.Context;
+import org.gridtally.cli.Exit;
+import org.gridtally.cli.accounting.InputOptions;
+import org.gridtally.core.BadValue;
+import org.gridtally.core.UsageFailure;
+import org.gridtally.core.settings.Values;
+import org.gridtally.importer.pipeline.Sources;
+import org.gridtally.store.rollup.UsageQuery;
+import org.gridtally.store.telemetry.Pools;
+import org.gridtally.store.telemetry.TelemetryModule;
+import org.gridtally.store.telemetry.TelemetryModule.Mode;
+import org.gridtally.store.telemetry.TelemetryModule.Reading;
+import org.gridtally.store.telemetry.TelemetryModule.Setup;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "import", description = "Store LDMS store_csv files as Parquet, and each run's series in the database.")
+final class LdmsImportCommand extends FolderAction {
+    /** Slurm's default MaxArraySize is 1001. */
+    private static final int DEFAULT_TASKS = 1000;
+
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = "Files or folders; plain or compressed.")
+    private List<Path> paths = new ArrayList<>();
+
+    @Option(
+            names = "--cluster",
+            paramLabel = "NAME",
+            description = "The nodes' cluster. Default: the only one configured or stored.")
+    private @Nullable String cluster;
+
+    @Option(names = "--reread", description = "Read files that have been read before. Each sample still counts once.")
+    private boolean reread;
+
+    @Option(names = "--slurm", description = "Submit the work as a Slurm job array; see 'gridtally pool'.")
+    private boolean slurm;
+
+    @Option(
+            names = "--tasks",
+            paramLabel = "N",
+            description = "With --slurm: the most tasks to share the files among. Default: " + DEFAULT_TASKS + ".")
+    private @Nullable Integer tasks;
+
+    @Option(
+            names = "--sbatch",
+            paramLabel = "OPTION",
+            description = "With --slurm: an option for sbatch, as in --sbatch=--partition=short. Repeatable.")
+    private List<String> sbatch = new ArrayList<>();
+
+    @Override
+    int run(Context context, TelemetryModule module, Setup setup) {
+        if (!slurm && (tasks != null || !sbatch.isEmpty())) {
+            throw new UsageFailure("--tasks and --sbatch apply to a pool: add --slurm.");
+        }
+        if (tasks != null && tasks < 1) {
+            throw new UsageFailure("--tasks is " + tasks + ", but it must be at least 1.");
+        }
+        List<Path> files = files(paths, setup);
+        String name = cluster(context, Optional.ofNullable(cluster));
+        Mode mode = reread ? Mode.AGAIN : Mode.NEW;
+        if (slurm) {
+            Path program = Path.of(System.getProperty("gridtally.root", ""), "bin", "gridtally")
+                    .toAbsolutePath();
+            Pools.Request request = new Pools.Request(
+                    name, files, mode, Objects.requireNonNullElse(tasks, DEFAULT_TASKS), program, sbatch);
+            context.terminal()
+                    .out()
+                    .println(module.pools(setup, context.terminal().environment())
+                            .submit(request, loaderVariables(context)));
+            return Exit.DONE;
+        }
+        Reading reading = module.read(setup, name, files, mode);
+        context.terminal().say(Summaries.of(reading));
+        Summaries.say(context, setup.folder(), module.join(setup, context.database()));
+        return Summaries.status(reading);
+    }
+
+    /** The telemetry folder may lie within the input. */
+    static List<Path> files(List<Path> paths, Setup setup) {
+        List<Path> files = Sources.of(paths, InputStream.nullInputStream()).files();
+        files.stream().filter(file -> !Files.isRegularFile(file)).findFirst().ifPresent(file -> {
+            throw new UsageFailure(
+                    file
+                            + " is not a file. LDMS output cannot come through a pipe: name its files, which may be compressed.");
+        });
+        List<Path> outside = files.stream()
+                .filter(file -> !file.toAbsolutePath().normalize().startsWith(setup.folder()))
+                .toList();
+        if (outside.isEmpty()) {
+            throw new UsageFailure("The input lies in the telemetry folder " + setup.folder()
+                    + ", which is for gridtally's own files. Give another --folder.");
+        }
+        return outside;
+    }
+
+    static String cluster(Context context, Optional<String> named) {
+        try {
+            return Values.name(new InputOptions()
+                    .readOptions(
+                            context.config(),
+                            named.stream().toList(),
+                            context.database().read(UsageQuery::clusters))
+                    .defaultCluster()
+                    .get());
+        } catch (UsageFailure | BadValue e) {
+            throw new UsageFailure("The cluster of the LDMS input: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package org.gridtally.cli.telemetry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.gridtally.cli.telemetry.Site.KEYS;
+import static org.gridtally.cli.telemetry.Site.MEMINFO;
+import static org.gridtally.cli.telemetry.Site.PROCSTAT;
+import static org.gridtally.cli.telemetry.Site.T0;
+import static org.gridtally.cli.telemetry.Site.job;
+import static org.gridtally.cli.telemetry.Site.row;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPOutputStream;
+import org.gridtally.cli.Cli;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LdmsFormatsTest {
+    private Site site;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        site = new Site(folder);
+        site.account(job("1", 0, 100, "wn1"));
+    }
+
+    @Test
+    void readsEverySpellingOfTheStore() throws IOException {
+        Path in = Files.createDirectory(site.folder.resolve("in"));
+        Files.writeString(in.resolve("mem.HEADER.1746576000"), MEMINFO);
+        Files.writeString(in.resolve("mem.KIND.1746576000"), "#u64,u64\n");
+        Files.writeString(in.resolve("mem.1746576000"), row(1, "wn1", "100,60,1"));
+        Files.writeString(in.resolve("mem.HEADER.1746576002"), KEYS + "AnonPages,MemTotal,MemAvailable\n");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(in.resolve("mem.1746576002.gz")))) {
+            out.write(row(2, "wn1", "2,100,60").getBytes(UTF_8));
+        }
+        Files.writeString(in.resolve("mem.1746576003"), "");
+        Files.writeString(
+                in.resolve("ietf"),
+                "#\"Time\",\"Time_usec\",\"ProducerName\",\"note\",\"array\",\"MemTotal\",\"MemAvailable\",\"AnonPages\"\r\n"
+                        + (T0 + 3) + ".000250,250,wn1,\"a,b\",\"1,2,3\",100,60,3\r\n");
+        Files.writeString(
+                in.resolve("millis"),
+                "#Time_msec,Time_usec,ProducerName,MemTotal,MemAvailable,AnonPages\n" + (T0 + 4)
+                        + "002,7,wn1,100,60,4\n");
+        Files.writeString(
+                in.resolve("userdata"),
+                "#Time,Time_usec,ProducerName,MemTotal.userdata,MemTotal.value,MemAvailable.userdata,MemAvailable.value,AnonPages.userdata,AnonPages.value\n"
+                        + (T0 + 5) + ".5,500000,wn1,7,100,7,60,7,5\n");
+
+        site.cli.run("telemetry", "import", in).ok();
+
+        assertThat(site.samples("meminfo", "t, epoch_us(time) % 1000000, memory_used / 1024, memory_anon / 1024"))
+                .containsExactly("1 0 40 1", "2 0 40 2", "3 250 40 3", "4 2007 40 4", "5 500000 40 5");
+    }
+
+    @Test
+    void aFaultCostsNoOtherSample() {
+        Cli.Result result = site.importText(
+                "meminfo",
+                MEMINFO
+                        + row(1, "wn1", "100,60,1")
+                        + row(2, "wn1", "100,60")
+                        + row(3, "wn1", "100,60,18446744073709551615")
+                        + row(4, "wn1", "lots,60,4")
+                        + row(5, "wn1", "100,60,5")
+                                .replace(T0 + 5 + ".", "9" + T0 + "9.")
+                                .replace(".000000", ".5")
+                        + (T0 + 6) + ".000000,0,wn1,1,0,0,10" + row(7, "wn1", "100,60,7")
+                        + (T0 + 8) + ".0000" + KEYS + "AnonPages,MemTotal,MemAvailable\n"
+                        + row(9, "wn1", "9,100,60")
+                        + KEYS + "mystery\n" + row(10, "wn1", 1) + row(11, "wn1", 1)
+                        + MEMINFO + "\n" + row(12, "wn1", "100,160,12"));
+
+        assertThat(result.status()).isEqualTo(3);
+        assertThat(result.err())
+                .contains(
+                        "meminfo:3: it has 8 fields where the header has 9",
+                        "meminfo:4: AnonPages is '18446744073709551615'",
+                        "meminfo:5: MemTotal is 'lots'",
+                        "meminfo:6: its time is",
+                        "unknown sampler",
+                        "2 cut rows, 2 bad rows, 3 absurd values, 2 rows of unknown samplers");
+        assertThat(site.samples("meminfo", "t, memory_used / 1024, memory_anon / 1024"))
+                .containsExactly("1 40 1", "3 40 null", "4 null 4", "7 40 7", "9 40 9", "12 null 12");
+    }
+
+    @Test
+    void aSpikeInACounterCostsOnlyItsOwnRate() {
+        Cli.Result result = site.importText(
+                "procstat",
+                PROCSTAT
+                        + row(1, "wn1", "100,0,0,0,0")
+                        + row(2, "wn1", "99999999999999,0,0,0,0")
+                        + row(3, "wn1", "500,0,0,0,0"));
+        assertThat(result.err()).contains("procstat:3: cpu_busy is", "1 absurd value");
+        assertThat(site.samples("procstat", "t, cpu_busy")).containsExactly("1 null", "2 null", "3 2");
+    }
+
+    @Test
+    void anUnreadableFileFailsTheImportButNotTheOthers() throws IOException {
+        Path broken = Files.write(
+                site.folder.resolve("broken.gz"), new byte[] {0x1f, (byte) 0x8b, 8, 0, 0, 0, 0, 0, 0, 3, 1, 2});
+        Cli.Result result = site.cli.run(
+                "telemetry",
+                "import",
+                broken,
+                site.cli.file("meminfo", MEMINFO + row(1, "wn1", "9,1,1")),
+                site.cli.file("README", "Hello\n"));
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains("broken.gz: could not be imported", "README: skipped", "1 new sample");
+    }
+
+    @Test
+    void knowsTheUsualSamplers() {
+        site.importText(
+                        "all",
+                        KEYS + "rx_bytes#lo,tx_bytes#lo,rx_bytes#eth0,tx_bytes#eth0,rx_bytes#ib0,tx_bytes#ib0\n"
+                                + row(1, "wn1", "0,0,500,0,0,0") + row(2, "wn1", "9999,0,600,0,1000,0")
+                                + row(3, "wn1", "9999,0,10,0,4000,0")
+                                + KEYS
+                                + "cpu_list_entry_idx,cpu_list_name,cpu_list_user,cpu_list_system,cpu_list_iowait\n"
+                                + row(1, "wn1", "0,cpu,0,0,0") + row(1, "wn1", "1,cpu0,0,0,0")
+                                + row(2, "wn1", "0,cpu,200,100,0") + row(2, "wn1", "1,cpu0,100,0,0")
+                                + KEYS + "fs_name,llite,read_bytes.sum,write_bytes.sum\n"
+                                + row(1, "wn1", "a,a-1,0,0") + row(1, "wn1", "b,b-1,0,0") + row(3, "wn1", "a,a-1,10,0")
+                                + row(3, "wn1", "b,b-1,4,0")
+                                + KEYS + "power_entry_idx,power_node_watts,power_socket_ID\n"
+                                + row(1, "wn1", "0,400,0") + row(1, "wn1", "1,400,1") + row(2, "wn1", "0,-1,0")
+                                + KEYS + "power0,power1,power_timeval0,power_timeval1\n"
+                                + row(1, "wn1", "100,300,1746576000.1,1746576000.2")
+                                + KEYS + "gpu_id,power_usage,gr_engine_active\n"
+                                + row(1, "wn1", "0,2.5e2,0.75") + row(1, "wn1", "1,50,0.5")
+                                + row(2, "wn1", "0,140737488355328,140737488355330"))
+                .ok();
+
+        // eth0 was reset while ib0 went on counting.
+        assertThat(site.samples("procnetdev", "t, device, net_rx"))
+                .containsExactly("1 eth0 null", "1 ib0 null", "2 eth0 100", "2 ib0 1000", "3 eth0 null", "3 ib0 3000");
+        assertThat(
+                        site.stored(
+                                "SELECT source, metric, mean FROM staff_telemetry_summary WHERE mean > 0 AND source <> 'procnetdev' ORDER BY 1, 2"))
+                .containsExactly(
+                        "cray_power node_power 200",
+                        "dcgm gpu_busy 1.25",
+                        "dcgm gpu_power 300",
+                        "lustre_client lustre_read 7",
+                        "procstat2 cpu_busy 3",
+                        "variorum node_power 400");
+    }
+
+    @Test
+    void configurationChoosesColumnsAndMetrics() {
+        String text = KEYS + "step_id,ins0,ins1,Active(anon),label\n" + row(1, "wn1-sampler", "0,10,20,5,x")
+                + row(3, "wn1-sampler", "1,20,50,6,y");
+        assertThat(site.importText("papi", text).status()).isEqualTo(3);
+        site.cli.configure("""
+                [telemetry]
+                node_pattern = "(.*)-sampler"
+                keep = ["*"]
+                [[telemetry.sampler]]
+                name = "papi"
+                recognise = ["ins0"]
+                [[telemetry.sampler.metric]]
+                name = "instructions"
+                add = ["ins*"]
+                scale = 0.5
+                counter = true
+                """);
+        site.cli.run("telemetry", "import", site.folder.resolve("papi")).ok();
+        assertThat(site.samples("papi", "node, job_id, step, instructions, Active_anon, label, ldms_job_id"))
+                .containsExactly("wn1 1 0 null 5 x 999", "wn1 1 1 10 6 y 999");
+    }
+
+    @Test
+    void namesEveryFaultInTheConfiguration() {
+        Cli.Result result = site.cli.configure("""
+                [telemetry]
+                folder = "here"
+                node_pattern = ".*"
+                [[telemetry.sampler]]
+                name = "mine"
+                [[telemetry.sampler.metric]]
+                name = "node"
+                """).run("telemetry", "join");
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.err())
+                .contains("5 faults", "starts with /", "brackets", "recognise", "add: is missing", "'node' is taken");
+    }
+
+    @Test
+    void takesTheDocumentedConfiguration() throws IOException {
+        String page = Files.readString(Cli.CHECKOUT.resolve("docs/telemetry.md"));
+        site.cli.configure(
+                page.split("```toml\n")[1].split("```")[0].replace("/data/gridtally", site.parquet.toString()));
+        Path file = site.cli.file(
+                "net",
+                KEYS + "rx_bytes#eth0,tx_bytes#eth0,rx_bytes#bond0\n" + row(1, "wn1-sampler", "1,1,1")
+                        + row(2, "wn1-sampler", "3,3,9"));
+        site.cli.run("telemetry", "import", "--cluster", "lab", file).ok();
+        assertThat(site.stored("SELECT metric, mean FROM staff_telemetry_summary"))
+                .containsExactly("net_rx 2");
+    }
+}

@@ -1,0 +1,171 @@
+package org.gridtally.telemetry.join;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBAppender;
+import org.gridtally.core.telemetry.Metric;
+import org.gridtally.store.telemetry.JoinedHours;
+import org.gridtally.telemetry.parquet.Duck;
+import org.gridtally.telemetry.parquet.Folder;
+import org.gridtally.telemetry.parquet.Folder.Slice;
+
+/**
+ * Writes one slice's file anew from its old samples and its waiting parts: each sample once, with its rates and its
+ * run. The result does not depend on how the samples were cut into files or imports.
+ */
+final class SliceWriter {
+    /** Bounds the memory of a row group, however many columns are kept. */
+    private static final int ROW_GROUP_CELLS = 4_000_000;
+
+    record Counts(long added, long own, long shared, long runless) {
+        static final Counts NONE = new Counts(0, 0, 0, 0);
+
+        Counts plus(Counts more) {
+            return new Counts(added + more.added, own + more.own, shared + more.shared, runless + more.runless);
+        }
+    }
+
+    private final Duck duck;
+    private final Folder folder;
+    private final Slice slice;
+    private final List<Path> parts;
+    private final List<Path> old;
+
+    SliceWriter(Duck duck, Folder folder, Slice slice, List<Path> parts) {
+        this.duck = duck;
+        this.folder = folder;
+        this.slice = slice;
+        this.parts = parts;
+        this.old = Stream.of(folder.file(slice)).filter(Files::exists).toList();
+    }
+
+    Counts write(List<Metric> metrics, Occupancy occupancy) throws SQLException, IOException {
+        String all = Duck.read(Stream.concat(parts.stream(), old.stream()).toList());
+        List<String> values = new ArrayList<>(duck.columns(all));
+        values.removeAll(Metric.RESERVED_NAMES);
+        List<Metric> rates = metrics.stream()
+                .filter(metric -> metric.counter() && values.contains(metric.storedName()))
+                .toList();
+        rates.forEach(metric -> values.remove(metric.name()));
+        long before = old.isEmpty() ? 0 : counts(old).added;
+
+        String stays = stays(duck.texts("SELECT DISTINCT node FROM " + all), occupancy);
+        String query = """
+                SELECT s.time, s.node, s.device, s.step, o.job_id, make_timestamptz(o.job_start_us) AS job_start,
+                       o.shared_by IS NOT NULL AS shared, o.shared_by, s.* EXCLUDE (time, node, device, step)
+                FROM (%s) s
+                LEFT JOIN %s o ON o.node = s.node AND epoch_us(s.time) >= o.from_us AND epoch_us(s.time) < o.to_us
+                WHERE epoch_us(s.time) >= %d
+                ORDER BY s.node, s.device, s.time, s.step""".formatted(
+                        withRates(distinct(values, rates), rates), stays, JoinedHours.startS(slice.hour()) * 1_000_000);
+        // Parquet's first version, because Spark's fast reader lacks some of the second's encodings.
+        Folder.publish(
+                folder.file(slice),
+                file -> duck.execute(
+                        "COPY (%s) TO %s (FORMAT parquet, COMPRESSION zstd, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE %d)"
+                                .formatted(
+                                        query,
+                                        Duck.text(file.toString()),
+                                        Math.min(122_880, ROW_GROUP_CELLS / (values.size() + 8)))));
+        duck.execute("DROP TABLE " + stays);
+        for (Path part : parts) {
+            Files.delete(part);
+        }
+        Counts after = counts(List.of(folder.file(slice)));
+        return new Counts(after.added - before, after.own, after.shared, after.runless);
+    }
+
+    /** Each sample once, after the last counts of the hour before. Where two differ, the newly read one wins. */
+    private String distinct(List<String> values, List<Metric> rates) throws SQLException {
+        List<String> sources = new ArrayList<>();
+        if (!parts.isEmpty()) {
+            sources.add("SELECT *, true AS _fresh FROM " + Duck.read(parts));
+        }
+        if (!old.isEmpty()) {
+            sources.add("SELECT *, false AS _fresh FROM " + Duck.read(old));
+        }
+        String value = sources.size() == 1
+                ? ", max(%1$s) AS %1$s"
+                : ", coalesce(max(CASE WHEN _fresh THEN %1$s END), max(%1$s)) AS %1$s";
+        Path before = folder.file(slice.before());
+        List<String> columnsBefore =
+                rates.isEmpty() || !Files.exists(before) ? List.of() : duck.columns(Duck.read(List.of(before)));
+        for (Metric rate : rates) {
+            if (columnsBefore.contains(rate.storedName())) {
+                sources.add(
+                        "SELECT max(time) AS time, node, device, arg_max(%1$s, time) AS %1$s FROM %2$s WHERE %1$s IS NOT NULL GROUP BY ALL"
+                                .formatted(Duck.name(rate.storedName()), Duck.read(List.of(before))));
+            }
+        }
+        return "SELECT time, node, device, step"
+                + values.stream()
+                        .map(column -> value.formatted(Duck.name(column)))
+                        .collect(Collectors.joining())
+                + " FROM (" + String.join(" UNION ALL BY NAME ", sources) + ") GROUP BY time, node, device, step";
+    }
+
+    /** A counter that went down was reset, so that interval's rate is unknown. */
+    private static String withRates(String samples, List<Metric> rates) {
+        if (rates.isEmpty()) {
+            return samples;
+        }
+        StringBuilder taken = new StringBuilder();
+        StringBuilder checked = new StringBuilder();
+        for (Metric rate : rates) {
+            taken.append("""
+                    , (%1$s - lag(%1$s IGNORE NULLS) OVER w) * %3$s * 1e6
+                      / nullif(epoch_us(time) - lag(CASE WHEN %1$s IS NOT NULL THEN epoch_us(time) END IGNORE NULLS) OVER w, 0) AS %2$s""".formatted(Duck.name(rate.storedName()), Duck.name(rate.name()), rate.scale()));
+            checked.append("%1$s CASE WHEN %2$s BETWEEN 0 AND %3$s THEN %2$s::FLOAT END AS %2$s"
+                    .formatted(checked.isEmpty() ? "" : ",", Duck.name(rate.name()), rate.max()));
+        }
+        return """
+                SELECT * REPLACE (%s) FROM (
+                  SELECT * %s, ((epoch_us(time) - epoch_us(lag(time) OVER w)) / 1000)::INTEGER AS interval_ms
+                  FROM (%s) WINDOW w AS (PARTITION BY node, device ORDER BY time, step))""".formatted(checked, taken, samples);
+    }
+
+    private String stays(List<String> nodes, Occupancy occupancy) throws SQLException {
+        String table = duck.table(
+                "(node VARCHAR, from_us BIGINT, to_us BIGINT, job_id VARCHAR, job_start_us BIGINT, shared_by VARCHAR)");
+        try (DuckDBAppender rows = duck.appender(table)) {
+            for (String node : nodes) {
+                for (Occupancy.Stay stay :
+                        occupancy.stays(node, JoinedHours.startS(slice.hour()), JoinedHours.startS(slice.hour() + 1))) {
+                    rows.beginRow()
+                            .append(node)
+                            .append(stay.fromS() * 1_000_000)
+                            .append(stay.toS() * 1_000_000);
+                    String ids =
+                            stay.runs().stream().map(run -> run.id().toString()).collect(Collectors.joining(","));
+                    if (stay.runs().size() == 1) {
+                        rows.append(ids)
+                                .append(stay.runs().get(0).startS() * 1_000_000)
+                                .appendNull();
+                    } else {
+                        rows.appendNull().appendNull().append(ids);
+                    }
+                    rows.endRow();
+                }
+            }
+        }
+        return table;
+    }
+
+    private Counts counts(List<Path> files) throws SQLException {
+        List<Counts> counts = new ArrayList<>();
+        duck.query(
+                "SELECT count(*), count(job_id), count(shared_by) FROM " + Duck.read(files),
+                row -> counts.add(new Counts(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getLong(3),
+                        row.getLong(1) - row.getLong(2) - row.getLong(3))));
+        return counts.get(0);
+    }
+}

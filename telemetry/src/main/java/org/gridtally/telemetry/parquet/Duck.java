@@ -1,0 +1,171 @@
+package org.gridtally.telemetry.parquet;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.apache.commons.io.FileUtils;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.gridtally.core.Failure;
+import org.gridtally.store.db.Rows;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's connection to an in-memory DuckDB, which spills to a folder of its own and fetches nothing. */
+public final class Duck implements AutoCloseable {
+    /** More threads would need more memory. */
+    public static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
+
+    /** With the heap and DuckDB's own overhead, the process stays within 2 GB. */
+    private static final String MEMORY_LIMIT = "900MB";
+
+    private static final AtomicInteger TABLES = new AtomicInteger();
+
+    private final DuckDBConnection connection;
+    private final @Nullable Path spill;
+
+    /** Work that may fail on a file or a query. */
+    public interface Work<A, R> {
+        R run(Duck duck, A item) throws IOException, SQLException;
+    }
+
+    private Duck(DuckDBConnection connection, @Nullable Path spill) {
+        this.connection = connection;
+        this.spill = spill;
+    }
+
+    public static Duck open(Path spill) throws SQLException {
+        Properties settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("memory_limit", MEMORY_LIMIT);
+        settings.setProperty("threads", Integer.toString(THREADS));
+        settings.setProperty("temp_directory", spill.toString());
+        settings.setProperty("jdbc_stream_results", "true");
+        try {
+            return new Duck(
+                    new org.duckdb.DuckDBDriver()
+                            .connect("jdbc:duckdb:", settings)
+                            .unwrap(DuckDBConnection.class),
+                    spill);
+        } catch (LinkageError e) {
+            throw new Failure(
+                    "DuckDB's library could not be loaded from " + System.getProperty("java.io.tmpdir")
+                            + ". If that folder is full or mounted noexec, name another: GRIDTALLY_JAVA_OPTS=-Djava.io.tmpdir=FOLDER",
+                    e);
+        }
+    }
+
+    /** Works through the items on several threads, each item with a connection of its own. */
+    public <A, R> List<R> forEach(Collection<A> items, int threads, Work<A, R> work) throws IOException, SQLException {
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        try {
+            List<Callable<R>> calls = new ArrayList<>();
+            for (A item : items) {
+                calls.add(() -> {
+                    try (Duck own = new Duck(connection.duplicate(), null)) {
+                        return work.run(own, item);
+                    }
+                });
+            }
+            List<R> results = new ArrayList<>();
+            for (Future<R> result : pool.invokeAll(calls)) {
+                results.add(result.get());
+            }
+            return results;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("Interrupted. The next import or join carries on from here.", e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof IOException cause) {
+                throw cause;
+            } else if (e.getCause() instanceof SQLException cause) {
+                throw cause;
+            } else if (e.getCause() instanceof RuntimeException cause) {
+                throw cause;
+            }
+            throw (Error) Objects.requireNonNull(e.getCause());
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    public void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    public void query(String sql, Rows.Reader reader) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            while (rows.next()) {
+                reader.read(rows);
+            }
+        }
+    }
+
+    /** The first column of each row. */
+    public List<String> texts(String sql) throws SQLException {
+        List<String> texts = new ArrayList<>();
+        query(sql, row -> texts.add(row.getString(1)));
+        return texts;
+    }
+
+    /** The names of a table's or a file's columns. */
+    public List<String> columns(String from) throws SQLException {
+        return texts("DESCRIBE FROM " + from);
+    }
+
+    /**
+     * Makes a table and returns its name.
+     *
+     * @param definition its columns in brackets, or AS and a query
+     */
+    public String table(String definition) throws SQLException {
+        String name = "t" + TABLES.incrementAndGet();
+        execute("CREATE TABLE " + name + " " + definition);
+        return name;
+    }
+
+    public DuckDBAppender appender(String table) throws SQLException {
+        return connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table);
+    }
+
+    /** The rows of files whose columns may differ, for a FROM clause. */
+    public static String read(Collection<Path> files) {
+        return files.stream()
+                .map(file -> text(file.toString().replaceAll("[*?\\[]", "[$0]")))
+                .collect(Collectors.joining(
+                        ", ", "read_parquet([", "], union_by_name = true, hive_partitioning = false)"));
+    }
+
+    public static String text(String value) {
+        return "'" + value.replace("'", "''") + "'";
+    }
+
+    public static String name(String column) {
+        return '"' + column.replace("\"", "\"\"") + '"';
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+        if (spill != null) {
+            FileUtils.deleteQuietly(spill.toFile());
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package org.gridtally.telemetry.payload;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.gridtally.core.BadValue;
+import org.gridtally.core.Text;
+import org.gridtally.core.telemetry.Metric;
+import org.gridtally.core.telemetry.Payload;
+import org.gridtally.core.telemetry.Series;
+import org.gridtally.core.telemetry.Series.Name;
+
+/** Reads prmon's table and its JSON summary. */
+final class Prmon {
+    private static final double MAX_S = 4_102_444_800.0;
+    private static final double MAX_COUNT = 1e18;
+    private static final String SEPARATOR = "[\t,;]| +";
+    /** The network counters are the whole host's. */
+    private static final Map<String, Name> BYTE_COUNTERS = Map.of(
+            "rchar", new Name("io_read", "io", "bytes/s"),
+            "wchar", new Name("io_write", "io", "bytes/s"),
+            "read_bytes", new Name("disk_read", "io", "bytes/s"),
+            "write_bytes", new Name("disk_write", "io", "bytes/s"),
+            "rx_bytes", new Name("host_net_rx", "network", "bytes/s"),
+            "tx_bytes", new Name("host_net_tx", "network", "bytes/s"));
+
+    private static final Name GPU_BUSY = new Name(Metric.GPU_BUSY, "gpu", "GPUs");
+    private static final Name GPU_MEMORY = new Name("gpu_memory", "gpu_memory", "bytes");
+
+    private final Measures measures = new Measures(Series.Kind.PRMON);
+    private final List<String> columns;
+
+    private record Row(int line, String[] fields) {}
+
+    private Prmon(List<String> columns) {
+        this.columns = columns;
+    }
+
+    static Payload text(String text) {
+        List<String> lines = text.lines().toList();
+        int header = IntStream.range(0, Math.min(lines.size(), 20))
+                .filter(line -> names(lines.get(line)).contains("time")
+                        && names(lines.get(line)).stream()
+                                .anyMatch(name -> name.equals("wtime") || Measures.MEMORY.contains(name)))
+                .findFirst()
+                .orElseThrow(() -> new BadValue(
+                        "this is not prmon's table, whose header has Time and wtime, nor JSON or an archive. It starts with "
+                                + Text.quoted(text)));
+        Prmon table = new Prmon(names(lines.get(header)));
+        NavigableMap<Long, Row> rows = new TreeMap<>();
+        for (int i = header + 1; i < lines.size(); i++) {
+            String line = lines.get(i).replace("\"", "");
+            Row row = new Row(i + 1, line.replaceAll("^ +| +$", "").split(SEPARATOR, -1));
+            if (line.matches("[\\s,;]*") || lines.get(i).equals(lines.get(header))) {
+                continue;
+            }
+            if (i == lines.size() - 1 && !text.endsWith("\n") && !text.endsWith("\r")) {
+                table.measures.fault("line " + row.line + " is cut short, and was left out");
+            } else if (row.fields.length != table.columns.size()) {
+                table.measures.fault("line " + row.line + " has " + Text.counted(row.fields.length, "field")
+                        + " where the header has " + table.columns.size() + ", and was left out");
+            } else {
+                double time = table.value(row, "time", MAX_S);
+                if (!Double.isNaN(time)) {
+                    rows.put((long) time, row);
+                }
+            }
+        }
+        rows.forEach(table::add);
+        // A file that has grown starts as it did.
+        return table.measures.payload(
+                rows.isEmpty() ? text : String.join(" ", rows.firstEntry().getValue().fields), List.of());
+    }
+
+    private static List<String> names(String line) {
+        return List.of(line.replace("\"", "")
+                .replaceAll("^ +| +$", "")
+                .toLowerCase(Locale.ROOT)
+                .split(SEPARATOR, -1));
+    }
+
+    private void add(long epochS, Row row) {
+        Measures.MEMORY.forEach(name -> measures.gauge(
+                Measures.memory(name), (double) epochS, value(row, name, Measures.MAX_KIB) * Measures.KIB));
+        BYTE_COUNTERS.forEach((column, name) -> measures.counter(name, epochS * 1000, value(row, column, MAX_COUNT)));
+        double cpuS = value(row, "utime", MAX_S) + value(row, "stime", MAX_S);
+        measures.counter(Measures.CPU_BUSY, epochS * 1000, cpuS);
+        measures.total(Measures.CPU_TIME, cpuS);
+        measures.total(Measures.WALL_TIME, value(row, "wtime", MAX_S));
+        measures.gauge(GPU_BUSY, (double) epochS, value(row, "gpusmpct", 1e5) / 100);
+        measures.gauge(GPU_MEMORY, (double) epochS, value(row, "gpufbmem", Measures.MAX_KIB) * Measures.KIB);
+    }
+
+    /** prmon's own compression leaves cells empty. */
+    private double value(Row row, String column, double max) {
+        int index = columns.indexOf(column);
+        String text = index < 0 ? "" : row.fields[index];
+        if (text.isEmpty() && !column.equals("time")) {
+            return Double.NaN;
+        }
+        return measures.checked(
+                text.matches("\\d{1,20}(\\.\\d*)?") ? Double.parseDouble(text) : Double.NaN,
+                0,
+                max,
+                "line " + row.line + ": " + column,
+                text);
+    }
+
+    static Payload summary(JsonNode json) {
+        Measures measures = new Measures(Series.Kind.PRMON);
+        JsonNode max = json.path("Max");
+        JsonNode mean = json.path("Avg");
+        for (String name : Measures.MEMORY) {
+            measures.figure(
+                    Measures.memory(name),
+                    measures.number(mean, "Avg", name, 0, Measures.MAX_KIB) * Measures.KIB,
+                    measures.number(max, "Max", name, 0, Measures.MAX_KIB) * Measures.KIB);
+        }
+        double wallS = measures.number(max, "Max", "wtime", 0, MAX_S);
+        double cpuS = measures.number(max, "Max", "utime", 0, MAX_S) + measures.number(max, "Max", "stime", 0, MAX_S);
+        measures.total(Measures.WALL_TIME, wallS);
+        measures.total(Measures.CPU_TIME, cpuS);
+        measures.total(Measures.CPU_BUSY, cpuS / wallS);
+        // The rates under Avg are 100 times too large.
+        BYTE_COUNTERS.forEach(
+                (key, name) -> measures.total(name, measures.number(max, "Max", key, 0, MAX_COUNT) / wallS));
+        measures.figure(
+                GPU_BUSY,
+                measures.number(mean, "Avg", "gpusmpct", 0, 1e5) / 100,
+                measures.number(max, "Max", "gpusmpct", 0, 1e5) / 100);
+        return measures.payload(json.toString(), List.of());
+    }
+}
