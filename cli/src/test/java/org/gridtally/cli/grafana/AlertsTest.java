@@ -1,5 +1,7 @@
 package org.gridtally.cli.grafana;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -12,7 +14,6 @@ import org.gridtally.store.grafana.Alert;
 import org.gridtally.store.grafana.Selection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AlertsTest {
     @Test
@@ -43,10 +44,22 @@ class AlertsTest {
         // Each VO gets 32 cores of 10 HS06 for half of every day.
         for (int ago = 1; ago <= 370; ago++) {
             long startS = today.minusDays(ago).toEpochDay() * 86_400;
-            jobs.append(TwoClusters.line("east", "" + 2 * ago, "steady", "a", "COMPLETED", startS, 43_200, 1_200_000, 32, 1));
-            jobs.append(TwoClusters.line("east", "" + (2 * ago + 1), "falling", "b", "COMPLETED", startS, 43_200, ago <= 7 ? 600_000 : 1_200_000, 32, 1));
+            jobs.append(TwoClusters.line(
+                    "east", "" + 2 * ago, "steady", "a", "COMPLETED", startS, 43_200, 1_200_000, 32, 1));
+            jobs.append(TwoClusters.line(
+                    "east",
+                    "" + (2 * ago + 1),
+                    "falling",
+                    "b",
+                    "COMPLETED",
+                    startS,
+                    43_200,
+                    ago <= 7 ? 600_000 : 1_200_000,
+                    32,
+                    1));
         }
-        cli.run("import", cli.file("jobs.txt", jobs.toString()), "--timezone", "UTC").ok();
+        cli.run("import", cli.file("jobs.txt", jobs.toString()), "--timezone", "UTC")
+                .ok();
         cli.sql("INSERT INTO collector_state (cluster, stale_at_s, last_attempt_s) "
                 + "VALUES ('east', UNIX_TIMESTAMP() + 600, 0), ('silent', UNIX_TIMESTAMP() - 1, 0)");
         Viewer viewer = new Viewer(cli, folder, "+13:00");

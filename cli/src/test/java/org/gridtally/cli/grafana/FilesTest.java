@@ -1,5 +1,7 @@
 package org.gridtally.cli.grafana;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -14,7 +16,6 @@ import java.util.stream.Stream;
 import org.gridtally.cli.Cli;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FilesTest {
     private static final Path COMMITTED = Cli.CHECKOUT.resolve("grafana");
@@ -24,7 +25,8 @@ class FilesTest {
 
     @Test
     void theCommittedFilesAreUpToDate() throws IOException {
-        Matcher command = Pattern.compile("grafana files --out \\. (.*)").matcher(Files.readString(COMMITTED.resolve("generate")));
+        Matcher command = Pattern.compile("grafana files --out \\. (.*)")
+                .matcher(Files.readString(COMMITTED.resolve("generate")));
         assertThat(command.find()).isTrue();
         Map<String, String> fresh = written(command.group(1).split(" "));
 
@@ -52,7 +54,9 @@ class FilesTest {
         assertThat(files.get("provisioning/datasources/gridtally.yaml")).endsWith("datasources: []\n");
         assertThat(files.get("provisioning/dashboards/gridtally.yaml")).contains("folder: \"Cost: $$5 \\\"HPC\\\"\"");
         assertThat(files.get("provisioning/alerting/gridtally.yaml")).contains("datasourceUid: \"ours\"");
-        assertThat(new ObjectMapper().readTree(files.get("dashboards/gridtally/site.json")).findValues("datasource"))
+        assertThat(new ObjectMapper()
+                        .readTree(files.get("dashboards/gridtally/site.json"))
+                        .findValues("datasource"))
                 .extracting(source -> source.get("uid").asText())
                 .containsOnly("ours");
     }
@@ -61,7 +65,9 @@ class FilesTest {
     void theStaffDataSourceStaysInItsOwnOrganisation() throws IOException {
         String sources = written("--staff-org", "2").get("provisioning/datasources/gridtally.yaml");
 
-        assertThat(Pattern.compile("orgId: (\\d+).*?user: \"(\\w+)\"", Pattern.DOTALL).matcher(sources).results()
+        assertThat(Pattern.compile("orgId: (\\d+).*?user: \"(\\w+)\"", Pattern.DOTALL)
+                        .matcher(sources)
+                        .results()
                         .map(found -> found.group(1) + " " + found.group(2)))
                 .containsExactly("1 gridtally_public", "2 gridtally_public", "2 gridtally_staff");
     }
@@ -76,14 +82,18 @@ class FilesTest {
         assertThat(pages.get("gridtally-site").findValuesAsText("url")).isNotEmpty();
         pages.forEach((uid, page) -> page.findValuesAsText("url").forEach(url -> {
             JsonNode target = pages.get(url.replaceAll("^/d/|\\?.*", ""));
-            assertThat(target.get("templating").findValuesAsText("name")).contains(url.replaceAll("^.*?\\?var-|=.*", ""));
-            assertThat(target.at("/tags/0").asText()).as(uid).isIn("gridtally", page.at("/tags/0").asText());
+            assertThat(target.get("templating").findValuesAsText("name"))
+                    .contains(url.replaceAll("^.*?\\?var-|=.*", ""));
+            assertThat(target.at("/tags/0").asText())
+                    .as(uid)
+                    .isIn("gridtally", page.at("/tags/0").asText());
         }));
     }
 
     @Test
     void aDataSourcesNameIsNotTakenForItsUid() {
-        Cli.Result result = new Cli(folder).run("grafana", "files", "--out", folder.resolve("out"), "--datasource", "Our MariaDB");
+        Cli.Result result =
+                new Cli(folder).run("grafana", "files", "--out", folder.resolve("out"), "--datasource", "Our MariaDB");
 
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.err()).contains("is not the uid");
@@ -92,7 +102,10 @@ class FilesTest {
 
     private Map<String, String> written(String... options) throws IOException {
         Path out = folder.resolve("out");
-        new Cli(folder).run(Stream.concat(Stream.of("grafana", "files", "--out", out), Stream.of(options)).toArray()).ok();
+        new Cli(folder)
+                .run(Stream.concat(Stream.of("grafana", "files", "--out", out), Stream.of(options))
+                        .toArray())
+                .ok();
         return read(out);
     }
 

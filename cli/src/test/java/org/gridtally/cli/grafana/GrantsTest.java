@@ -1,5 +1,8 @@
 package org.gridtally.cli.grafana;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +20,6 @@ import org.gridtally.store.grafana.Selection;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class GrantsTest {
     @TempDir
@@ -42,13 +43,18 @@ class GrantsTest {
                     .as(view)
                     .doesNotContainPattern("person\\d|secret_name|\\b(job|job_id|task|user_name|owner_id)=");
         }
-        assertDenied(Audience.PUBLIC, "SELECT * FROM staff_run", "SELECT * FROM private_name", "SHOW CREATE VIEW public_usage");
+        assertDenied(
+                Audience.PUBLIC,
+                "SELECT * FROM staff_run",
+                "SELECT * FROM private_name",
+                "SHOW CREATE VIEW public_usage");
     }
 
     @Test
     void theStaffAccountSeesUsersThroughViewsAlone() throws SQLException {
         assertThat(readable(Audience.STAFF)).allMatch(name -> name.matches("(public|staff)_.*"));
-        assertThat(viewer.rows(Audience.STAFF, "SELECT user_name, job_name FROM staff_run LIMIT 1").toString())
+        assertThat(viewer.rows(Audience.STAFF, "SELECT user_name, job_name FROM staff_run LIMIT 1")
+                        .toString())
                 .contains("person", "secret_name");
     }
 
@@ -72,11 +78,13 @@ class GrantsTest {
         String password = Files.readString(file);
         cli.sql("GRANT SELECT ON run TO " + Audience.PUBLIC.account(Viewer.database(cli)));
 
-        Cli.Result again = cli.run("grafana", "accounts", "--secrets", folder, "--from-host", "%").ok();
+        Cli.Result again = cli.run("grafana", "accounts", "--secrets", folder, "--from-host", "%")
+                .ok();
 
         assertDenied(Audience.PUBLIC, "SELECT * FROM run");
         assertThat(file).hasContent(password);
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
         assertThat(again.out() + again.err()).doesNotContain(password.strip());
         assertThat(folder.resolve("staff-password")).content().isNotEqualTo(password);
     }
@@ -98,7 +106,9 @@ class GrantsTest {
         assertThat(site.rows("report", "--db", reader)).hasSize(6);
         assertThat(site.rows("shares", "--db", reader)).hasSize(6);
         assertThat(site.run("rebuild", "--db", reader).err()).contains("denied");
-        assertThat(site.run("grafana", "accounts", "--secrets", other, "--db", writer).err()).contains("Name an administrator");
+        assertThat(site.run("grafana", "accounts", "--secrets", other, "--db", writer)
+                        .err())
+                .contains("Name an administrator");
 
         // Views run with the rights of whoever made them, here the writer.
         Viewer staff = new Viewer(site, other, "+00:00");
@@ -111,7 +121,17 @@ class GrantsTest {
         String boss = Viewer.database(site) + "_boss";
         site.sql("GRANT ALL ON *.* TO " + boss + " IDENTIFIED BY 'a&b' WITH GRANT OPTION");
 
-        site.run("grafana", "accounts", "--secrets", other, "--db", Viewer.url(site, "nobody", "x"), "--admin", boss, "--admin-password-file", site.file("boss", "a&b\n"))
+        site.run(
+                        "grafana",
+                        "accounts",
+                        "--secrets",
+                        other,
+                        "--db",
+                        Viewer.url(site, "nobody", "x"),
+                        "--admin",
+                        boss,
+                        "--admin-password-file",
+                        site.file("boss", "a&b\n"))
                 .ok();
     }
 
@@ -123,7 +143,9 @@ class GrantsTest {
 
     private static void assertDenied(Audience audience, String... statements) {
         for (String statement : statements) {
-            assertThatThrownBy(() -> viewer.rows(audience, statement)).as(statement).hasMessageContaining("denied");
+            assertThatThrownBy(() -> viewer.rows(audience, statement))
+                    .as(statement)
+                    .hasMessageContaining("denied");
         }
     }
 }

@@ -1,5 +1,8 @@
 package org.gridtally.cli.grafana;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,12 +18,11 @@ import org.gridtally.store.grafana.Selection;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Every panel, variable and alert query, as its restricted account. */
 class QueriesTest {
-    private static final Selection EVERYTHING = Selection.of(TwoClusters.DAYS).with("user", "person1").with("job", TwoClusters.JOB);
+    private static final Selection EVERYTHING =
+            Selection.of(TwoClusters.DAYS).with("user", "person1").with("job", TwoClusters.JOB);
 
     @TempDir
     static Path folder;
@@ -52,7 +54,11 @@ class QueriesTest {
 
     @Test
     void everyQueryTakesOneValueOrSeveral() {
-        Selection one = EVERYTHING.with("cluster", "east").with("vo", "O'Hare").with("period", "week").with("job", "9000_1");
+        Selection one = EVERYTHING
+                .with("cluster", "east")
+                .with("vo", "O'Hare")
+                .with("period", "week")
+                .with("job", "9000_1");
         Selection several = EVERYTHING
                 .with("cluster", "east", "west")
                 .with("vo", "atlas", "O'Hare", "say \"no\"")
@@ -71,19 +77,24 @@ class QueriesTest {
         Viewer farEast = new Viewer(cli, folder, "+13:00");
         Instant noon = Instant.parse("2025-04-17T12:00:00Z");
         Instant midnight = Instant.parse("2025-07-01T00:00:00Z");
-        Selection days = new Selection(noon.minus(Duration.ofHours(12)), midnight.minusSeconds(1), EVERYTHING.variables());
+        Selection days =
+                new Selection(noon.minus(Duration.ofHours(12)), midnight.minusSeconds(1), EVERYTHING.variables());
         Selection fromNoon = new Selection(noon, midnight, EVERYTHING.variables());
         for (PanelQuery query : Dashboards.queries()) {
             // An age moves on between the two readings.
             if (!query.sql().contains("age_s")) {
-                assertThat(checked(farEast, query, fromNoon)).as(query.toString()).isEqualTo(viewer.rows(query, days));
+                assertThat(checked(farEast, query, fromNoon))
+                        .as(query.toString())
+                        .isEqualTo(viewer.rows(query, days));
             }
         }
     }
 
     @Test
     void graphsNameTenVosAndAddUpTheRest() {
-        assertThat(viewer.panel("accounting", "Completed jobs", EVERYTHING).stream().map(row -> row.get("metric")).distinct())
+        assertThat(viewer.panel("accounting", "Completed jobs", EVERYTHING).stream()
+                        .map(row -> row.get("metric"))
+                        .distinct())
                 .hasSize(11)
                 .contains("other VOs");
     }
@@ -92,20 +103,23 @@ class QueriesTest {
     void theJobPageShowsTheLastRunWithItsTelemetry() {
         assertThat(viewer.panel("job", "Memory", EVERYTHING))
                 .extracting(row -> row.get("time") + " " + row.get("metric") + " " + row.get("value"))
-                .containsExactly("2025-06-30 21:30:01 node memory 1.0", "2025-06-30 21:31:01 node memory (shared node) 3.0");
+                .containsExactly(
+                        "2025-06-30 21:30:01 node memory 1.0", "2025-06-30 21:31:01 node memory (shared node) 3.0");
         assertThat(viewer.panel("job", "The 15 components with the most CPU time", EVERYTHING))
                 .containsExactly(Map.of("Name", "Large", "CPU time", 7.0), Map.of("Name", "Small", "CPU time", 2.0));
         assertThat(viewer.panel("job", "All tasks", EVERYTHING).get(0))
                 .containsAllEntriesOf(Map.of("Tasks", 3.0, "Done", 2.0, "Failed", 1.0, "Core time h", 24.0));
 
         String first = (String) viewer.panel("job", "$run", EVERYTHING).get(2).get("__value");
-        assertThat(viewer.panel("job", "State", EVERYTHING.with("run", first))).containsExactly(Map.of("State", "FAILED"));
+        assertThat(viewer.panel("job", "State", EVERYTHING.with("run", first)))
+                .containsExactly(Map.of("State", "FAILED"));
     }
 
     @Test
     void theBenchmarkGetsAUserAndAJob() throws SQLException {
         try (Connection staff = viewer.connect(Audience.STAFF)) {
-            assertThat(Selection.of(TwoClusters.DAYS).withUserAndJob(staff).variables()).isEqualTo(EVERYTHING.variables());
+            assertThat(Selection.of(TwoClusters.DAYS).withUserAndJob(staff).variables())
+                    .isEqualTo(EVERYTHING.variables());
         }
     }
 
@@ -130,8 +144,11 @@ class QueriesTest {
                 assertThat((String) row.get("time")).matches("20\\d\\d-\\d\\d-\\d\\d.*");
                 assertThat(row.get("metric")).isInstanceOf(String.class);
             });
-            assertThat(rows.stream().map(row -> (String) row.get("time"))).as(query.toString()).isSorted();
-            assertThat(rows.stream().map(row -> List.of(row.get("time"), row.get("metric")))).doesNotHaveDuplicates();
+            assertThat(rows.stream().map(row -> (String) row.get("time")))
+                    .as(query.toString())
+                    .isSorted();
+            assertThat(rows.stream().map(row -> List.of(row.get("time"), row.get("metric"))))
+                    .doesNotHaveDuplicates();
         }
         return rows;
     }

@@ -1,5 +1,9 @@
 package org.gridtally.cli.grafana;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -29,9 +33,6 @@ import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.images.builder.Transferable;
 import org.testcontainers.utility.MountableFile;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** Provisions the Grafana of docker-compose.yml, and sends it every query. It runs only where Docker does. */
 class RealGrafanaTest {
@@ -46,11 +47,25 @@ class RealGrafanaTest {
         assumeTrue(DockerClientFactory.instance().isDockerAvailable(), "needs a Docker engine");
         Cli cli = TwoClusters.create(folder);
         Viewer viewer = new Viewer(cli, folder, "+00:00");
-        int databasePort = URI.create(cli.database().url().substring("jdbc:".length())).getPort();
+        int databasePort =
+                URI.create(cli.database().url().substring("jdbc:".length())).getPort();
         Testcontainers.exposeHostPorts(databasePort);
         Path out = folder.resolve("out");
-        cli.run("grafana", "files", "--out", out, "--seen-as", "/site", "--staff-org", 1, "--secrets", "/secrets",
-                        "--server", "host.testcontainers.internal:" + databasePort, "--database", Viewer.database(cli))
+        cli.run(
+                        "grafana",
+                        "files",
+                        "--out",
+                        out,
+                        "--seen-as",
+                        "/site",
+                        "--staff-org",
+                        1,
+                        "--secrets",
+                        "/secrets",
+                        "--server",
+                        "host.testcontainers.internal:" + databasePort,
+                        "--database",
+                        Viewer.database(cli))
                 .ok();
 
         try (GenericContainer<?> grafana = new GenericContainer<>(image())) {
@@ -75,7 +90,8 @@ class RealGrafanaTest {
 
             assertThat(send(request(api + "v1/provisioning/alert-rules")).findValuesAsText("title"))
                     .containsAll(Alert.ALL.stream().map(Alert::title).toList());
-            Selection selection = Selection.of(TwoClusters.DAYS).with("user", "person1").with("job", TwoClusters.JOB);
+            Selection selection =
+                    Selection.of(TwoClusters.DAYS).with("user", "person1").with("job", TwoClusters.JOB);
             for (PanelQuery query : Dashboards.queries()) {
                 JsonNode result = ask(api, query, selection);
                 assertThat(result.has("error")).as(query + ": " + result).isFalse();
@@ -98,21 +114,28 @@ class RealGrafanaTest {
     /** Variables are the browser's to expand, so the server gets plain SQL. */
     private JsonNode ask(String api, PanelQuery query, Selection selection) throws Exception {
         Map<String, Object> target = Map.of(
-                "refId", "A",
-                "datasource", Map.of("type", "mysql", "uid", query.audience().tag()),
-                "format", query.timeSeries() ? "time_series" : "table",
-                "rawSql", selection.expand(query));
+                "refId",
+                "A",
+                "datasource",
+                Map.of("type", "mysql", "uid", query.audience().tag()),
+                "format",
+                query.timeSeries() ? "time_series" : "table",
+                "rawSql",
+                selection.expand(query));
         String body = JSON.writeValueAsString(Map.of(
                 "from", "" + selection.from().toEpochMilli(),
                 "to", "" + selection.to().toEpochMilli(),
                 "queries", List.of(target)));
-        return send(request(api + "ds/query").POST(HttpRequest.BodyPublishers.ofString(body))).at("/results/A");
+        return send(request(api + "ds/query").POST(HttpRequest.BodyPublishers.ofString(body)))
+                .at("/results/A");
     }
 
     private HttpRequest.Builder request(String url) {
         return HttpRequest.newBuilder(URI.create(url))
                 .header("Content-Type", "application/json")
-                .header("Authorization", "Basic " + Base64.getEncoder().encodeToString(("admin:" + password).getBytes(UTF_8)));
+                .header(
+                        "Authorization",
+                        "Basic " + Base64.getEncoder().encodeToString(("admin:" + password).getBytes(UTF_8)));
     }
 
     private JsonNode send(HttpRequest.Builder request) throws Exception {

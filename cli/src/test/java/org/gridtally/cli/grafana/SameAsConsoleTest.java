@@ -1,5 +1,8 @@
 package org.gridtally.cli.grafana;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 /** The dashboards give the console's numbers. */
 class SameAsConsoleTest {
@@ -50,7 +51,8 @@ class SameAsConsoleTest {
     })
     void theTableIsTheReport(LocalDate from, LocalDate to, String basis) {
         DayRange days = new DayRange(from, to);
-        List<Map<String, Object>> table = viewer.panel("accounting", "Usage by VO", Selection.of(days).with("basis", basis));
+        List<Map<String, Object>> table =
+                viewer.panel("accounting", "Usage by VO", Selection.of(days).with("basis", basis));
         List<Map<String, Object>> report = console(days, "report", "--basis", basis);
 
         Map<String, Object> total = table.remove(table.size() - 1);
@@ -71,7 +73,11 @@ class SameAsConsoleTest {
     @ParameterizedTest
     @CsvSource({"day, cpu", "week, wall", "month, core", "year, cpu_hs06", "week, wall_hs06", "month, core_hs06"})
     void theGraphIsTheReportByPeriod(String period, String clock) {
-        Selection chosen = Selection.of(CUT).with("vo", "atlas").with("basis", "spread").with("period", period).with("clock", clock);
+        Selection chosen = Selection.of(CUT)
+                .with("vo", "atlas")
+                .with("basis", "spread")
+                .with("period", period)
+                .with("clock", clock);
         assertSame(
                 viewer.panel("accounting", "${clock:text} by VO, hours", chosen),
                 console(CUT, "report", "--vo", "atlas", "--basis", "spread", "--period", period),
@@ -83,7 +89,8 @@ class SameAsConsoleTest {
     void theTopTenAndTheRestAddUpToTheTotal() {
         double hours = sum(console(CUT, "report"), "cpu_hours");
         for (String title : List.of("${clock:text} by VO, hours", "Share of ${clock:text}")) {
-            assertThat(sum(viewer.panel("accounting", title, Selection.of(CUT)), "value")).isCloseTo(hours, within(1e-4));
+            assertThat(sum(viewer.panel("accounting", title, Selection.of(CUT)), "value"))
+                    .isCloseTo(hours, within(1e-4));
         }
     }
 
@@ -105,12 +112,15 @@ class SameAsConsoleTest {
     @Test
     void theHeadlinesOfAClusterAgree() {
         Selection east = Selection.of(CUT).with("cluster", "east");
-        Map<String, Object> answers = new HashMap<>(console(CUT, "load", "--cluster", "east").get(0));
+        Map<String, Object> answers =
+                new HashMap<>(console(CUT, "load", "--cluster", "east").get(0));
         answers.putAll(console(CUT, "nodes", "--cluster", "east").get(0));
         Map.of("Average busy cores", "busy_cores", "Capacity, cores", "capacity_cores", "Utilisation", "utilisation")
-                .forEach((title, key) -> assertClose(viewer.panel("capacity", title, east).get(0).get(title), answers.get(key), title));
+                .forEach((title, key) ->
+                        assertClose(viewer.panel("capacity", title, east).get(0).get(title), answers.get(key), title));
         Map.of("Availability", "availability", "Outages", "outages")
-                .forEach((title, key) -> assertClose(viewer.panel("nodes", title, east).get(0).get(title), answers.get(key), title));
+                .forEach((title, key) ->
+                        assertClose(viewer.panel("nodes", title, east).get(0).get(title), answers.get(key), title));
     }
 
     @Test
@@ -129,8 +139,8 @@ class SameAsConsoleTest {
     void realSlurmOutputGivesSlurmsOwnTotals(@TempDir Path other) throws IOException {
         Cli lab = new Cli(other);
         lab.run("import", Cli.LAB.resolve("rich.txt"), "--timezone", "UTC").ok();
-        List<Map<String, Object>> table =
-                new Viewer(lab, other, "+00:00").panel("accounting", "Usage by VO", Selection.of(DayRange.parse("2027")));
+        List<Map<String, Object>> table = new Viewer(lab, other, "+00:00")
+                .panel("accounting", "Usage by VO", Selection.of(DayRange.parse("2027")));
 
         List<String> expected = Files.readAllLines(Cli.LAB.resolve("expected.csv"));
         assertThat(table).hasSameSizeAs(expected);
@@ -139,23 +149,32 @@ class SameAsConsoleTest {
             Map<String, Object> row = table.get(i - 1);
             double jobs = Double.parseDouble(cells[1]);
             assertThat(row).containsEntry("VO", cells[0]).containsEntry("Jobs", jobs);
-            assertThat((double) row.get("CPUclock h") * 3600).isCloseTo(Double.parseDouble(cells[2]), within(jobs / 1000));
+            assertThat((double) row.get("CPUclock h") * 3600)
+                    .isCloseTo(Double.parseDouble(cells[2]), within(jobs / 1000));
             assertClose((double) row.get("Wallclock h") * 3600, Double.parseDouble(cells[3]), "wallclock");
             assertClose((double) row.get("Core time h") * 3600, Double.parseDouble(cells[4]), "core time");
         }
     }
 
     private static List<Map<String, Object>> console(DayRange days, String... command) {
-        return cli.rows(Stream.concat(Stream.of(command), Stream.of("--from", days.first(), "--to", days.last())).toArray());
+        return cli.rows(Stream.concat(Stream.of(command), Stream.of("--from", days.first(), "--to", days.last()))
+                .toArray());
     }
 
     /** The key, and each of the figures, is a panel's column, an equals sign and the console's name for it. */
-    static void assertSame(List<Map<String, Object>> panel, List<Map<String, Object>> console, String key, String figures) {
+    static void assertSame(
+            List<Map<String, Object>> panel, List<Map<String, Object>> console, String key, String figures) {
         String[] keys = key.split("=");
-        assertThat(panel).isNotEmpty().extracting(row -> row.get(keys[0]))
-                .containsExactlyInAnyOrderElementsOf(console.stream().map(row -> row.get(keys[1])).toList());
+        assertThat(panel)
+                .isNotEmpty()
+                .extracting(row -> row.get(keys[0]))
+                .containsExactlyInAnyOrderElementsOf(
+                        console.stream().map(row -> row.get(keys[1])).toList());
         for (Map<String, Object> expected : console) {
-            Map<String, Object> row = panel.stream().filter(each -> each.get(keys[0]).equals(expected.get(keys[1]))).findFirst().orElseThrow();
+            Map<String, Object> row = panel.stream()
+                    .filter(each -> each.get(keys[0]).equals(expected.get(keys[1])))
+                    .findFirst()
+                    .orElseThrow();
             for (String figure : figures.split(",")) {
                 String[] names = figure.split("=");
                 assertThat(row).containsKey(names[0]);
@@ -175,6 +194,10 @@ class SameAsConsoleTest {
     }
 
     private static double sum(List<Map<String, Object>> rows, String column) {
-        return rows.stream().map(row -> (Number) row.get(column)).filter(Objects::nonNull).mapToDouble(Number::doubleValue).sum();
+        return rows.stream()
+                .map(row -> (Number) row.get(column))
+                .filter(Objects::nonNull)
+                .mapToDouble(Number::doubleValue)
+                .sum();
     }
 }

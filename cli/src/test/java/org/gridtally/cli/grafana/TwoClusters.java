@@ -49,16 +49,20 @@ final class TwoClusters {
         cli.run("import", cli.file("jobs.txt", jobs()), "--timezone", "UTC").ok();
         long startS = DAYS.startS();
         cli.sql("INSERT INTO cluster_capacity VALUES ('east', " + startS + ", NULL, 6, 96, NULL, 2)");
-        cli.sql("INSERT INTO node_event SELECT 'east', CONCAT('wn', 1 + seq % 6), " + startS + " + seq * 900000, " + startS
-                + " + seq * 901000, 'DOWN', IF(seq % 2, 'down', 'drain'), 16, NULL, NULL, 'person3 broke it' FROM seq_1_to_50");
+        cli.sql(
+                "INSERT INTO node_event SELECT 'east', CONCAT('wn', 1 + seq % 6), " + startS + " + seq * 900000, "
+                        + startS
+                        + " + seq * 901000, 'DOWN', IF(seq % 2, 'down', 'drain'), 16, NULL, NULL, 'person3 broke it' FROM seq_1_to_50");
         String run = "cluster_id, job, task, start_s";
         String ofRun = " FROM run WHERE job = " + JOB + " AND task = 2";
         for (String topic : List.of("memory", "cpu", "io", "network", "events", "gpu", "gpu_memory", "power")) {
             cli.sql("INSERT INTO telemetry_series SELECT " + run + ", 'ldms', 'node', '" + topic + "', '" + topic
                     + "', 'u', 2, 1, 1, 0, 0, 2, 3, 2, '[0,60]', '[1,3]', '[1,3]', '[0,1]'" + ofRun);
         }
-        for (String part : List.of("1, 'Execute', '', 1, 9000", "2, 'Execute', 'Small', 1, 2000", "3, 'Execute', 'Large', 1, 7000")) {
-            cli.sql("INSERT INTO telemetry_component SELECT " + run + ", 'perfmon', " + part + ", 1, 1, 1, 1, 1, 1" + ofRun);
+        for (String part : List.of(
+                "1, 'Execute', '', 1, 9000", "2, 'Execute', 'Small', 1, 2000", "3, 'Execute', 'Large', 1, 7000")) {
+            cli.sql("INSERT INTO telemetry_component SELECT " + run + ", 'perfmon', " + part + ", 1, 1, 1, 1, 1, 1"
+                    + ofRun);
         }
         return cli;
     }
@@ -74,22 +78,67 @@ final class TwoClusters {
             int account = random.nextInt(13);
             String state = node == 6 ? "FAILED" : job % 19 == 0 ? "TIMEOUT" : "COMPLETED";
             long cpuS = account == 12 ? 0 : (long) (random.nextDouble() * wallS * cores);
-            text.append(line(job % 3 == 0 ? "west" : "east", "" + job, "exp" + account, "person" + job % 7, state, startS, wallS, cpuS, cores, node));
+            text.append(line(
+                    job % 3 == 0 ? "west" : "east",
+                    "" + job,
+                    "exp" + account,
+                    "person" + job % 7,
+                    state,
+                    startS,
+                    wallS,
+                    cpuS,
+                    cores,
+                    node));
         }
         // An account that is called after one user, and used by another.
         text.append(line("east", "8000", "person1", "person2", "COMPLETED", DAYS.startS(), 600, 60, 1, 1));
         for (int task = 0; task < 3; task++) {
-            text.append(line("east", JOB + "_" + task, "exp0", "person1", task == 0 ? "FAILED" : "COMPLETED", DAYS.lastS() - 9000 + task, 3600, 900, 8, 1));
+            text.append(line(
+                    "east",
+                    JOB + "_" + task,
+                    "exp0",
+                    "person1",
+                    task == 0 ? "FAILED" : "COMPLETED",
+                    DAYS.lastS() - 9000 + task,
+                    3600,
+                    900,
+                    8,
+                    1));
         }
         return text.toString();
     }
 
     static String line(
-            String cluster, String id, String account, String user, String state, long startS, long wallS, long cpuS, int cores, int node) {
+            String cluster,
+            String id,
+            String account,
+            String user,
+            String state,
+            long startS,
+            long wallS,
+            long cpuS,
+            int cores,
+            int node) {
         return String.format(
                 Locale.ROOT,
                 "%s|%s|%s|%s|%s|%s|%d|%d|%d|%d-%02d:%02d:%02d|%d|wn%d|cpu=%11$d,mem=4000M,gres/gpu=%d|%dK|%d|secret_name\n",
-                cluster, id, account, user, cores > 1 ? "multi" : "single", state, startS - wallS % 5000, startS, startS + wallS,
-                cpuS / 86_400, cpuS / 3600 % 24, cpuS / 60 % 60, cpuS % 60, cores, node, node / 5, wallS * 17, wallS * 90);
+                cluster,
+                id,
+                account,
+                user,
+                cores > 1 ? "multi" : "single",
+                state,
+                startS - wallS % 5000,
+                startS,
+                startS + wallS,
+                cpuS / 86_400,
+                cpuS / 3600 % 24,
+                cpuS / 60 % 60,
+                cpuS % 60,
+                cores,
+                node,
+                node / 5,
+                wallS * 17,
+                wallS * 90);
     }
 }

@@ -1,5 +1,7 @@
 package org.gridtally.cli.grafana;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -15,7 +17,6 @@ import org.gridtally.store.grafana.Audience;
 import org.gridtally.store.grafana.Dashboards;
 import org.gridtally.store.grafana.PanelQuery;
 import org.gridtally.store.grafana.Selection;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs the dashboards' queries as Grafana would: expanded, through the restricted accounts, with its collation. */
 final class Viewer {
@@ -78,7 +79,9 @@ final class Viewer {
                 for (int i = 1; i <= width; i++) {
                     row.put(
                             result.getMetaData().getColumnLabel(i),
-                            result.getObject(i) instanceof Number number ? (Object) number.doubleValue() : result.getString(i));
+                            result.getObject(i) instanceof Number number
+                                    ? (Object) number.doubleValue()
+                                    : result.getString(i));
                 }
                 assertThat(row).as("Grafana refuses repeated column names").hasSize(width);
                 rows.add(row);

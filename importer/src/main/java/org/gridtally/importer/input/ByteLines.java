@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.gridtally.core.Failure;
 
@@ -14,9 +13,9 @@ public final class ByteLines {
     public static final int MAX_LINE_BYTES = 8 << 20;
 
     /** A part of the buffer, good until the next line is asked for. */
-public record Slice(byte[] bytes, int from, int to) {}
+    public record Slice(byte[] bytes, int from, int to) {}
 
-private static final int READ_BYTES = 64 << 10;
+    private static final int READ_BYTES = 64 << 10;
 
     private final InputStream in;
     private byte[] buffer = new byte[READ_BYTES];

@@ -23,7 +23,8 @@ final class LastLine {
             if (column >= firstOpen
                     && !isWhole(
                             layout.kind(column), splitter.row().select(column).text())) {
-                throw new BadValue("if " + layout.name(column) + " " + Text.quoted(splitter.row().text()) + " is whole, add a newline after it");
+                throw new BadValue("if " + layout.name(column) + " "
+                        + Text.quoted(splitter.row().text()) + " is whole, add a newline after it");
             }
         }
     }

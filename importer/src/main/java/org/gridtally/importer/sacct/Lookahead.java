@@ -49,11 +49,11 @@ final class Lookahead {
     }
 
     /** How many bytes have been read, with the lines that were looked at. */
-long position() {
-return source.position();
-}
+    long position() {
+        return source.position();
+    }
 
-long number() {
+    long number() {
         return current != null ? current.number : source.number();
     }
 

@@ -28,11 +28,11 @@ final class Remarks {
     }
 
     /** The cause for rejecting a message that sacct wrote among its output. */
-static String sacctError(String message) {
-return "sacct's own message " + Text.quoted(message) + ": the output may be incomplete";
-}
+    static String sacctError(String message) {
+        return "sacct's own message " + Text.quoted(message) + ": the output may be incomplete";
+    }
 
-boolean isEmpty() {
+    boolean isEmpty() {
         return tallies.isEmpty();
     }
 

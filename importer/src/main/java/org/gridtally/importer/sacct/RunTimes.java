@@ -81,7 +81,8 @@ final class RunTimes {
     private static void requireTime(Row row, long stamp, int column, String name) {
         if (stamp == Quantities.BAD) {
             String text = row.select(column).text();
-            throw new BadValue(name + " " + Text.quoted(text) + " " + Timestamps.vagueness(text).orElse("is not a date and time"));
+            throw new BadValue(name + " " + Text.quoted(text) + " "
+                    + Timestamps.vagueness(text).orElse("is not a date and time"));
         }
     }
 

@@ -36,7 +36,8 @@ final class SplitRows {
     /** Takes a line that stops within free text, with those that complete its row. False if none do. */
     boolean take(Line first, Splitter splitter, Rows rows) throws IOException {
         int freeText = splitter.layout().firstFreeText();
-        boolean beforeOthers = freeText != Row.ABSENT && freeText < splitter.layout().size() - 1;
+        boolean beforeOthers =
+                freeText != Row.ABSENT && freeText < splitter.layout().size() - 1;
         if (!beforeOthers || splitter.reach(first.bytes()) <= Math.max(1, freeText)) {
             return false;
         }
@@ -60,11 +61,11 @@ final class SplitRows {
                 String cause = "it stands within a name or comment of line " + first.number() + " and was not counted";
                 rowsInText.forEach(forged -> sink.rejected(forged.number(), cause));
                 return true;
-} else if (beginsRow(next, splitter)) {
-break;
-}
-}
-joinedInVainBytes += triedBytes;
+            } else if (beginsRow(next, splitter)) {
+                break;
+            }
+        }
+        joinedInVainBytes += triedBytes;
         return false;
     }
 
@@ -81,7 +82,9 @@ joinedInVainBytes += triedBytes;
     private boolean beginsRow(Line line, Splitter splitter) {
         Layout layout = splitter.layout();
         int leading = layout.firstFreeText();
-return layout.idColumn() < leading && splitter.reach(line.bytes()) > leading && layout.accepts(splitter.row(), leading, timestamps);
+        return layout.idColumn() < leading
+                && splitter.reach(line.bytes()) > leading
+                && layout.accepts(splitter.row(), leading, timestamps);
     }
 
     private static boolean takeWhole(Line joined, Splitter splitter, Rows rows) {

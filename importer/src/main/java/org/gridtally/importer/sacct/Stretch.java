@@ -1,6 +1,5 @@
 package org.gridtally.importer.sacct;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.gridtally.core.BadValue;

@@ -1,20 +1,15 @@
 package org.gridtally.importer.sacct;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.gridtally.core.BadValue;
 import org.gridtally.core.Failure;
-import org.gridtally.core.Text;
 import org.gridtally.importer.input.ByteLines;
 import org.gridtally.importer.input.Input;
 import org.gridtally.importer.input.ReadOptions;
 import org.gridtally.importer.input.RunSink;
 import org.gridtally.importer.sacct.Lookahead.Line;
-import org.gridtally.importer.sacct.value.Timestamps;
 
 /**
  * Reads text output line by line. A regular line is cut and taken at once. Any other is, in this order: a row to
@@ -51,7 +46,7 @@ final class TextReader {
         recent = new RecentJobs(sink);
         secondThread = new SecondThread(source, recent, settings);
         splitRows = new SplitRows(lines, remarks, sink);
-aboveHeader = spelling.headed();
+        aboveHeader = spelling.headed();
         use(spelling.splitter());
     }
 
@@ -112,15 +107,15 @@ aboveHeader = spelling.headed();
         splitter.reach(line.bytes());
         rows.rejected();
         if (isSacctError(text)) {
-cause = Remarks.sacctError(text);
-} else if (!line.terminated()) {
-cause = "the input ends here without a newline, so it may have been cut: " + cause;
-}
-sink.rejected(line.number(), cause);
-}
+            cause = Remarks.sacctError(text);
+        } else if (!line.terminated()) {
+            cause = "the input ends here without a newline, so it may have been cut: " + cause;
+        }
+        sink.rejected(line.number(), cause);
+    }
 
-private static boolean isSacctError(String line) {
-return line.startsWith("sacct: error") || line.startsWith("sacct: fatal");
+    private static boolean isSacctError(String line) {
+        return line.startsWith("sacct: error") || line.startsWith("sacct: fatal");
     }
 
     private void takeRow(Line line) {
@@ -197,7 +192,8 @@ return line.startsWith("sacct: error") || line.startsWith("sacct: fatal");
         if (rows.hasId() || isSacctError(text)) {
             return false;
         }
-        if (text.startsWith("sacct: ") || (text.length() < MAX_PROMPT_CHARS && PROMPT.matcher(text).matches())) {
+        if (text.startsWith("sacct: ")
+                || (text.length() < MAX_PROMPT_CHARS && PROMPT.matcher(text).matches())) {
             return true;
         }
         long times = TIME.matcher(text).results().limit(2).count();

@@ -133,14 +133,15 @@ class BadInputTest {
     }
 
     @Test
-void aCutRowDoesNotBorrowTheEndOfTheNext() {
-Reading reading = Reading.of("JobID|JobName|Start|End|AllocCPUS\n1|cut\n2|two\nlines|" + TIMES + "|2\n");
+    void aCutRowDoesNotBorrowTheEndOfTheNext() {
+        Reading reading = Reading.of("JobID|JobName|Start|End|AllocCPUS\n1|cut\n2|two\nlines|" + TIMES + "|2\n");
 
-assertThat(reading.ids()).containsExactly("2");
-assertThat(reading.rejected).containsOnlyKeys(2L);
-}
+        assertThat(reading.ids()).containsExactly("2");
+        assertThat(reading.rejected).containsOnlyKeys(2L);
+    }
 
-@Test void aRowForgedWithinARowIsNotCounted() {
+    @Test
+    void aRowForgedWithinARowIsNotCounted() {
         Reading reading =
                 Reading.of("JobID|JobName|Start|End|AllocCPUS\n1|x\n999|y|" + TIMES + "|500\nz|" + TIMES + "|2\n");
 

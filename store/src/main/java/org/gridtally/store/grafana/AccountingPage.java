@@ -41,8 +41,8 @@ final class AccountingPage {
     private static final Shown CORE_HS06_HOURS = unlessLacking(Figures.CORE_HS06_HOURS, "jobs_without_core_time");
     private static final Shown EFFICIENCY =
             new Shown("Efficiency", Figures.ratio("cpu_ms - unrated_cpu_ms", "measured_core_ms"), Style.EFFICIENCY);
-    private static final Shown AVG_CORES =
-            new Shown("Avg cores", "NULLIF(" + Figures.ratio("cores", "jobs - jobs_without_cores") + ", 0)", Style.DECIMAL);
+    private static final Shown AVG_CORES = new Shown(
+            "Avg cores", "NULLIF(" + Figures.ratio("cores", "jobs - jobs_without_cores") + ", 0)", Style.DECIMAL);
 
     private static final String IN_RANGE = "first_day >= from_day AND last_day <= to_day";
     private static final String IN_ONE_PERIOD = Span.periodOf("last_day") + " <= first_day";
@@ -186,7 +186,8 @@ final class AccountingPage {
 
     /** Unknown where all the jobs come from reports that do not give the figure. */
     private static Shown unlessLacking(Shown figure, String lacking) {
-        String sql = "IF(" + figure.sql() + " = 0 AND SUM(" + lacking + ") > 0 AND SUM(" + lacking + ") = SUM(jobs), NULL, " + figure.sql() + ")";
+        String sql = "IF(" + figure.sql() + " = 0 AND SUM(" + lacking + ") > 0 AND SUM(" + lacking
+                + ") = SUM(jobs), NULL, " + figure.sql() + ")";
         return new Shown(figure.name(), sql, figure.style());
     }
 

@@ -1,5 +1,8 @@
 package org.gridtally.importer.sacct.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.gridtally.importer.sacct.value.Quantities.BAD;
+
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -13,8 +16,6 @@ import java.util.regex.Pattern;
 import org.gridtally.importer.input.SliceCache;
 import org.gridtally.importer.input.Words;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.gridtally.importer.sacct.value.Quantities.BAD;
 
 /**
  * Reads Slurm's points in time into stamps. A stamp is epoch seconds, a local time that a {@link ZoneClock} must
@@ -71,7 +72,8 @@ public final class Timestamps {
         if (text.matches("(?!.*\\d{4})(.*[ -])?\\d{1,2}:\\d\\d(:\\d\\d)?")) {
             return Optional.of("has no full date");
         }
-        return Optional.of("has no time of day to the second").filter(why -> text.matches("[^:]*\\d{4}[^:]*(:\\d\\d)?"));
+        return Optional.of("has no time of day to the second")
+                .filter(why -> text.matches("[^:]*\\d{4}[^:]*(:\\d\\d)?"));
     }
 
     public long parse(String text) {

@@ -86,7 +86,7 @@ final class PortalRows {
         header = folded(cells);
         metrics = header.stream().map(Metric::named).toList();
         // A pivot may have its metric in the corner.
- hasMetricColumns = metrics.stream().skip(header.contains("vo") ? 0 : 1).anyMatch(Optional::isPresent);
+        hasMetricColumns = metrics.stream().skip(header.contains("vo") ? 0 : 1).anyMatch(Optional::isPresent);
     }
 
     void row(long line, List<String> cells) {
@@ -135,10 +135,12 @@ final class PortalRows {
     }
 
     private void rowOfPivot(List<String> cells) {
-        Metric metric = metrics.get(0).or(() -> pivotMetric).orElseThrow(
-                () -> new UsageFailure(
-                        file
-                                + " does not say what it counts. Add --metric with the portal's name for it, such as njobs or normelap_processors."));
+        Metric metric = metrics.get(0)
+                .or(() -> pivotMetric)
+                .orElseThrow(
+                        () -> new UsageFailure(
+                                file
+                                        + " does not say what it counts. Add --metric with the portal's name for it, such as njobs or normelap_processors."));
         String label = cells.get(0).strip();
         for (int i = 1; i < header.size(); i++) {
             String column = header.get(i);
