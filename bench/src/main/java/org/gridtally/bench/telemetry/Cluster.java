@@ -160,7 +160,7 @@ final class Cluster {
                         Math.round(column.step() * (motion == 'u' ? busy : 1 - busy)
                                 + (random.nextDouble() - 0.5) * (1.5 + column.step() / 200.0)));
             } else if (motion != '=' && random.nextDouble() < column.chance()) {
-                long size = 1 + random.nextInt(2 * column.step());
+                long size = 1L + random.nextInt(2 * column.step());
                 values[i] = Math.max(0, values[i] + (motion == '+' || random.nextBoolean() ? size : -size));
             }
             row.append(',').append(values[i] + (motion == 'm' ? memoryKib : motion == 'M' ? -memoryKib : 0));

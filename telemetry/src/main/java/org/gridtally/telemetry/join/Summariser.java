@@ -71,7 +71,7 @@ final class Summariser {
 
     /** The runs by node and hour: with the hour in the key, a sample is compared with few of its node's runs. */
     private String members(String samples, NavigableMap<Integer, Slice> slices) throws SQLException {
-        Map<Run, Integer> numbers = new IdentityHashMap<>();
+        IdentityHashMap<Run, Integer> numbers = new IdentityHashMap<>();
         runs.forEach(run -> numbers.put(run, numbers.size()));
         Occupancy occupancy = new Occupancy(runs);
         List<String> nodes = duck.texts("SELECT DISTINCT node FROM " + samples);
