@@ -19,6 +19,7 @@ import org.gridtally.core.Text;
 import org.gridtally.core.UsageFailure;
 import org.gridtally.store.db.Database;
 import org.gridtally.store.telemetry.Pools;
+import org.gridtally.store.telemetry.Pools.Status;
 import org.gridtally.store.telemetry.TelemetryModule;
 import org.gridtally.store.telemetry.TelemetryModule.Joining;
 import org.gridtally.store.telemetry.TelemetryModule.Reading;
@@ -228,17 +229,16 @@ public final class SlurmPools implements Pools {
 
     private Pool create() throws IOException {
         Path pools = Files.createDirectories(folder.work("pools"));
-        for (int number = all().stream()
-                                .mapToInt(pool -> Integer.parseInt(pool.name()))
-                                .max()
-                                .orElse(0)
-                        + 1;
-                ;
-                number++) {
+        int number = all().stream()
+                        .mapToInt(pool -> Integer.parseInt(pool.name()))
+                        .max()
+                        .orElse(0)
+                + 1;
+        while (true) {
             try {
                 return new Pool(Files.createDirectory(pools.resolve(Integer.toString(number))));
             } catch (FileAlreadyExistsException takenMeanwhile) {
-                continue;
+                number++;
             }
         }
     }
