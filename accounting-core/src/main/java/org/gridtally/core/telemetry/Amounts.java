@@ -1,5 +1,7 @@
 package org.gridtally.core.telemetry;
 
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
 import java.util.List;
 import java.util.Locale;
 
@@ -21,13 +23,13 @@ public final class Amounts {
         return new Scale(PREFIXES.get(power) + "B" + unit.substring("bytes".length()), Math.pow(1024, power));
     }
 
+    /** About three digits, with no zeros after the last decimal. */
     public static String of(double value, String unit) {
         Scale scale = scale(value, unit);
         double scaled = value / scale.divisor;
-        String format = Math.abs(scaled) >= 100 || scaled == Math.rint(scaled)
-                ? "%,.0f %s"
-                : Math.abs(scaled) >= 10 ? "%.1f %s" : "%.2f %s";
-        return String.format(Locale.ROOT, format, scaled, scale.unit).strip();
+        String pattern = Math.abs(scaled) >= 100 ? "#,##0" : Math.abs(scaled) >= 10 ? "0.#" : "0.##";
+        String number = new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT)).format(scaled);
+        return (number + " " + scale.unit).strip();
     }
 
     static String bytes(double value) {
