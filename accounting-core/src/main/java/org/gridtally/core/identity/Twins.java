@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import org.gridtally.core.Text;
 import org.gridtally.core.run.BatchSystem;
 import org.gridtally.core.run.Run;
+import org.gridtally.core.run.State;
 import org.gridtally.core.time.Days;
 
 /** Finds a run that is another run over again, under a wrong cluster or time zone. */
@@ -22,6 +23,9 @@ final class Twins {
     private static final long ZONE_STEP_S = 900;
 
     private static final long RESUBMISSION_S = 60;
+
+    /** From an hour on, sacct's text has whole seconds. */
+    private static final long CPU_PRECISION_MS = 1000;
 
     private Twins() {}
 
@@ -59,8 +63,12 @@ final class Twins {
                 && a.owner().batchSystem() == BatchSystem.SLURM;
     }
 
+    /** One match stops a whole input, so it does no harm that a few copies have another state or less CPU time. */
     private static boolean alike(Run a, Run b) {
         return a.owner().batchSystem() == b.owner().batchSystem()
+                && (a.state() == b.state() || a.state() == State.UNKNOWN || b.state() == State.UNKNOWN)
+                && (!a.cpuMeasured() || !b.cpuMeasured() || Math.abs(a.cpuMs() - b.cpuMs()) < CPU_PRECISION_MS)
+                && agree(a.owner().partition(), b.owner().partition())
                 && agree(a.owner().user(), b.owner().user())
                 && agree(a.owner().account(), b.owner().account())
                 && agree(a.allocatedCores(), b.allocatedCores())

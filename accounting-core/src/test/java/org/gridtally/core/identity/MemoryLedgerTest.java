@@ -17,6 +17,7 @@ import org.gridtally.core.rules.Rules;
 import org.gridtally.core.run.JobId;
 import org.gridtally.core.run.Run;
 import org.gridtally.core.run.RunBuilder;
+import org.gridtally.core.run.State;
 import org.gridtally.core.tally.Measure;
 import org.gridtally.core.tally.Sums;
 import org.junit.jupiter.api.Test;
@@ -56,6 +57,22 @@ class MemoryLedgerTest {
                                 .build())
                         .toArray(Run[]::new)))
                 .isEqualTo(30);
+    }
+
+    @Test
+    void aRerunOfEqualLengthIsToldFromACopyByItsStateOrCpuTime() {
+        assertThat(jobs(
+                        run(0, 500).state(State.REQUEUED).build(),
+                        run(7200, 7700).state(State.COMPLETED).build()))
+                .isEqualTo(2);
+        assertThat(jobs(
+                        run(0, 500).cpuMs(400_000).build(),
+                        run(7200, 7700).cpuMs(401_000).build()))
+                .isEqualTo(2);
+        assertThatThrownBy(() -> jobs(
+                        run(0, 500).cpuMs(400_000).build(),
+                        run(7200, 7700).cpuMs(400_999).build()))
+                .isInstanceOf(WouldCountTwice.class);
     }
 
     @Test
