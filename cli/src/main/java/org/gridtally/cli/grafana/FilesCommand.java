@@ -98,8 +98,8 @@ final class FilesCommand implements Callable<Integer> {
         Map<String, String> files = provisioning.files();
         files.forEach((name, text) -> write(out.resolve(name), text));
         PrintWriter err = spec.commandLine().getErr();
-        err.println("Wrote " + files.size() + " files under " + Text.printable(out.toString())
-                + ". Restart Grafana to load them.");
+        err.println("Wrote " + files.size() + " files under "
+                + Text.printable(out.toAbsolutePath().normalize().toString()) + ". Restart Grafana to load them.");
         err.println(
                 staffOrg == null
                         ? "They hold the public set, which shows no user or job; --staff-org adds the staff set."

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.gridtally.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,6 +66,7 @@ class HtmlReportTest {
     }
 
     @Test
+    @Tag("chromium")
     void hostileNamesStayTextInChromium() throws Exception {
         Cli cli = new Cli(folder);
         String page = cli.run("report", jobs(cli, HOSTILE), "--vo", String.join(",", HOSTILE), "--format", "html")

@@ -135,7 +135,7 @@ class QueriesTest {
     private static List<Map<String, Object>> checked(Viewer by, PanelQuery query, Selection selection) {
         assertThat(query.sql()).as(query.toString()).doesNotContain("--", "#", "/*", "[[");
         List<Map<String, Object>> rows = by.rows(query, selection);
-        if (query.title().startsWith("$")) {
+        if (query.title().matches("\\$\\w+")) {
             assertThat(rows).as(query + " needs an option").isNotEmpty().doesNotHaveDuplicates();
         }
         if (query.timeSeries()) {

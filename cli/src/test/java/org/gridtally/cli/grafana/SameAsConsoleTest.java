@@ -96,7 +96,7 @@ class SameAsConsoleTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            site | VOs | waste --by vo --limit 99 | VO=vo | Wasted core h=wasted_core_hours,Efficiency=efficiency
+            site | VOs | waste --by vo | VO=vo | Wasted core h=wasted_core_hours,Efficiency=efficiency
             users | Users, by the core time that they wasted | waste --by user | User=user | Wasted core h=wasted_core_hours,Jobs=jobs
             capacity | Wait by VO, whole months | waits --by vo | VO=vo | Mean=mean_wait_s,Median=p50_wait_s,90% within=p90_wait_s
             capacity | Wait by partition, whole months | waits --by partition | Partition=partition | Median=p50_wait_s,Jobs=jobs
@@ -114,7 +114,8 @@ class SameAsConsoleTest {
         Selection east = Selection.of(CUT).with("cluster", "east");
         Map<String, Object> answers =
                 new HashMap<>(console(CUT, "load", "--cluster", "east").get(0));
-        answers.putAll(console(CUT, "nodes", "--cluster", "east").get(0));
+        answers.putAll(
+                console(CUT, "nodes", "--by", "cluster", "--cluster", "east").get(0));
         Map.of("Average busy cores", "busy_cores", "Capacity, cores", "capacity_cores", "Utilisation", "utilisation")
                 .forEach((title, key) ->
                         assertClose(viewer.panel("capacity", title, east).get(0).get(title), answers.get(key), title));

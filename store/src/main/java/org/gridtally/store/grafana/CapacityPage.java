@@ -109,7 +109,7 @@ final class CapacityPage {
                                 + "SUM(n) OVER (PARTITION BY name ORDER BY bin) - n AS below, SUM(n) OVER (PARTITION BY name) AS total");
         return Panel.table(
                         title,
-                        ranked.then("GROUP BY 1 ORDER BY 2 DESC"),
+                        ranked.then("GROUP BY 1 ORDER BY 2 DESC, 1"),
                         new Shown(key.name(), "name", key.style()),
                         new Shown("Jobs", "SUM(n)", Style.WHOLE),
                         new Shown("Mean", Figures.ratio("n * mean", "n"), Style.DURATION),

@@ -198,8 +198,7 @@ public final class SiteQueries {
         return new Doubts(
                 views.rows("public_freshness", "cluster as_of age_s collected stale failing missing_jobs", clusters),
                 views.rows("public_gap", "cluster day", within("day", days).and(clusters)),
-                views.sums("public_import", List.of(), "rejected unfinished", DSL.noCondition())
-                        .get(0),
+                Facts.total(views.sums("public_import", List.of(), "rejected unfinished", DSL.noCondition())),
                 usage(query).total(),
                 views.sums(
                         "public_node",
