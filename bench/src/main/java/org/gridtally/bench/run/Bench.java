@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
 public final class Bench implements Callable<Integer> {
     enum Part {
         IMPORT,
-        FILE
+        FILE,
+        POLL
     }
 
     @Parameters(description = "Some of: ${COMPLETION-CANDIDATES}.")
@@ -46,6 +47,7 @@ public final class Bench implements Callable<Integer> {
                 switch (part) {
                     case IMPORT -> new ImportBench(stage, jobs).run();
                     case FILE -> new FileBench(stage, jobs).run();
+                    case POLL -> new PollBench(stage, jobs).run();
                 }
             }
         } finally {
