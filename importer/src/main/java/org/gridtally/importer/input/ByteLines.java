@@ -15,6 +15,12 @@ public final class ByteLines {
     /** A part of the buffer, good until the next line is asked for. */
     public record Slice(byte[] bytes, int from, int to) {}
 
+    /** Looks for the end of a line and at its content in one pass. */
+    public interface Scanner {
+        /** The place of the first newline of a slice; -1 if there is none, or the line is not wanted. */
+        int scanLine(byte[] bytes, int from, int to);
+    }
+
     private static final int READ_BYTES = 64 << 10;
 
     private final InputStream in;
@@ -41,18 +47,35 @@ public final class ByteLines {
             }
             newline = indexOfNewline(searched);
         }
-        terminated = newline >= 0;
-        if (!terminated && next == filled) {
+        if (newline < 0 && next == filled) {
             return false;
         }
-        start = next;
-        end = terminated ? newline : filled;
-        next = terminated ? newline + 1 : filled;
-        if (end > start && buffer[end - 1] == '\r') {
-            end--;
-        }
-        number++;
+        advanceTo(newline);
         return true;
+    }
+
+    /**
+     * Moves to the next line if it is wholly in the buffer and a scanner, which finds its end, takes it.
+     */
+    public boolean advanceIf(Scanner scanner) {
+        int newline = scanner.scanLine(buffer, next, filled);
+        if (newline >= 0) {
+            advanceTo(newline);
+        }
+        return newline >= 0;
+    }
+
+    private void advanceTo(int newline) {
+        terminated = newline >= 0;
+        start = next;
+        end = withoutReturn(buffer, start, terminated ? newline : filled);
+        next = terminated ? newline + 1 : filled;
+        number++;
+    }
+
+    /** Where a line ends if the CR of a CRLF is left out. */
+    public static int withoutReturn(byte[] bytes, int start, int end) {
+        return end > start && bytes[end - 1] == '\r' ? end - 1 : end;
     }
 
     public byte[] bytes() {

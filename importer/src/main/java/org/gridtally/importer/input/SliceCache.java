@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers what a slice of bytes was decoded to, since most fields repeat. It grows to a fixed size, and from then
@@ -16,101 +17,84 @@ public final class SliceCache<T> {
     private static final int MAX_KEY_BYTES = 256;
     private static final long MIXER = 0x9E3779B97F4A7C15L;
 
+    /** A slice is kept as words: its last one, which is all of a short slice, and the whole ones before that. */
+    private record Entry<T>(int hash, int length, long tail, long[] words, T value) {}
+
     private final Function<String, T> decoder;
-    private long[] hashes = new long[FIRST_SLOTS];
-    private byte[][] keys = new byte[FIRST_SLOTS][];
-    private Object[] values = new Object[FIRST_SLOTS];
+    private final long[] words = new long[MAX_KEY_BYTES / Long.BYTES];
+    private @Nullable Entry<T>[] entries = newEntries(FIRST_SLOTS);
     private int stored;
 
     public SliceCache(Function<String, T> decoder) {
         this.decoder = decoder;
     }
 
-    @SuppressWarnings("unchecked") // Only the decoder's results are stored.
     public T get(byte[] bytes, int from, int to) {
-        if (to - from > MAX_KEY_BYTES) {
+        int length = to - from;
+        if (length > MAX_KEY_BYTES) {
             return decode(bytes, from, to);
         }
-        long hash = hash(bytes, from, to);
+        long mixed = length;
+        int count = 0;
+        int at = from;
+        for (; at + Long.BYTES < to; at += Long.BYTES) {
+            long word = Words.at(bytes, at);
+            words[count++] = word;
+            mixed = mix(mixed, word);
+        }
+        long tail = Words.upTo(bytes, at, to);
+        int hash = (int) (mix(mix(mixed, tail), 0) >>> 32);
         for (int probe = 0; probe < PROBES; probe++) {
-            int slot = slot(hash, probe);
-            if (hashes[slot] == hash && same(keys[slot], bytes, from, to)) {
-                return (T) values[slot];
+            Entry<T> entry = entries[slot(hash, probe)];
+            if (entry != null && entry.tail == tail && entry.length == length) {
+                int same = 0;
+                while (same < count && entry.words[same] == words[same]) {
+                    same++;
+                }
+                if (same == count) {
+                    return entry.value;
+                }
             }
         }
-        T value = decode(bytes, from, to);
-        if (hashes.length < MAX_SLOTS && ++stored > hashes.length / 4) {
-            grow();
-        }
-        put(hash, Arrays.copyOfRange(bytes, from, to), value);
-        return value;
+        return add(new Entry<>(hash, length, tail, Arrays.copyOf(words, count), decode(bytes, from, to)));
+    }
+
+    private static long mix(long hash, long word) {
+        return (hash ^ (hash >>> 32) ^ word) * MIXER;
     }
 
     private T decode(byte[] bytes, int from, int to) {
         return decoder.apply(new String(bytes, from, to - from, UTF_8));
     }
 
-    private void put(long hash, byte[] key, Object value) {
-        int probe = PROBES - 1;
-        for (int earlier = probe - 1; earlier >= 0; earlier--) {
-            probe = hashes[slot(hash, earlier)] == 0 ? earlier : probe;
-        }
-        int slot = slot(hash, probe);
-        hashes[slot] = hash;
-        keys[slot] = key;
-        values[slot] = value;
-    }
-
-    private void grow() {
-        long[] oldHashes = hashes;
-        byte[][] oldKeys = keys;
-        Object[] oldValues = values;
-        hashes = new long[oldHashes.length * 8];
-        keys = new byte[hashes.length][];
-        values = new Object[hashes.length];
-        for (int slot = 0; slot < oldHashes.length; slot++) {
-            if (oldHashes[slot] != 0) {
-                put(oldHashes[slot], oldKeys[slot], oldValues[slot]);
+    private T add(Entry<T> entry) {
+        if (entries.length < MAX_SLOTS && ++stored > entries.length / 4) {
+            @Nullable Entry<T>[] old = entries;
+            entries = newEntries(old.length * 8);
+            for (Entry<T> kept : old) {
+                if (kept != null) {
+                    put(kept);
+                }
             }
         }
+        put(entry);
+        return entry.value;
     }
 
-    private int slot(long hash, int probe) {
-        return ((int) (hash >>> 48) + probe) & (hashes.length - 1);
+    private void put(Entry<T> entry) {
+        int probe = 0;
+        while (probe < PROBES - 1 && entries[slot(entry.hash, probe)] != null) {
+            probe++;
+        }
+        entries[slot(entry.hash, probe)] = entry;
     }
 
-    /** Never zero, which marks a free slot. */
-    private static long hash(byte[] bytes, int from, int to) {
-        long hash = (long) to - from;
-        long last = 0;
-        if (to - from < Long.BYTES) {
-            for (int at = from; at < to; at++) {
-                last = last << 8 | (bytes[at] & 0xFF);
-            }
-        } else {
-            for (int at = from; at + Long.BYTES < to; at += Long.BYTES) {
-                hash = (hash ^ Words.at(bytes, at)) * MIXER;
-                hash ^= hash >>> 32;
-            }
-            last = Words.at(bytes, to - Long.BYTES);
-        }
-        hash = (hash ^ last) * MIXER;
-        return (hash ^ hash >>> 32) * MIXER | 1;
+    private int slot(int hash, int probe) {
+        return (hash + probe) & (entries.length - 1);
     }
 
-    private static boolean same(byte[] key, byte[] bytes, int from, int to) {
-        if (key.length != to - from) {
-            return false;
-        }
-        int at = 0;
-        for (; at + Long.BYTES <= key.length; at += Long.BYTES) {
-            if (Words.at(key, at) != Words.at(bytes, from + at)) {
-                return false;
-            }
-        }
-        while (at < key.length && key[at] == bytes[from + at]) {
-            at++;
-        }
-        return at == key.length;
+    @SuppressWarnings("unchecked") // Java makes no arrays of a generic type.
+    private static <T> @Nullable Entry<T>[] newEntries(int slots) {
+        return (Entry<T>[]) new Entry<?>[slots];
     }
 }

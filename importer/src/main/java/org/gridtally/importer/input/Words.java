@@ -16,9 +16,26 @@ public final class Words {
         return (long) LONGS.get(bytes, index);
     }
 
+    /** A slice of at most eight bytes as a word, filled up with zeros. */
+    public static long upTo(byte[] bytes, int from, int to) {
+        if (from < to && from + Long.BYTES <= bytes.length) {
+            return at(bytes, from) & (-1L >>> (Long.SIZE - Byte.SIZE * (to - from)));
+        }
+        long word = 0;
+        for (int at = to - 1; at >= from; at--) {
+            word = word << Byte.SIZE | (bytes[at] & 0xFF);
+        }
+        return word;
+    }
+
     /** A word that holds one byte eight times. */
     public static long repeated(byte value) {
         return 0x0101010101010101L * (value & 0xFF);
+    }
+
+    /** Cheaper than {@link #zeroBytes}, but does not say which. */
+    public static boolean hasZeroByte(long word) {
+        return ((word - 0x0101010101010101L) & ~word & ~LOW_BITS) != 0;
     }
 
     /** The top bit of each byte that is zero. */

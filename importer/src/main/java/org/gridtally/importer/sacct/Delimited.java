@@ -3,7 +3,6 @@ package org.gridtally.importer.sacct;
 import java.util.Arrays;
 import org.gridtally.core.BadValue;
 import org.gridtally.core.Text;
-import org.gridtally.importer.input.Words;
 import org.gridtally.importer.sacct.value.Timestamps;
 
 /** The output of {@code -P}, {@code -p} and {@code --delimiter}, also after a spreadsheet has saved it. */
@@ -49,21 +48,27 @@ final class Delimited implements Splitter {
     }
 
     @Override
+    public int scanLine(byte[] bytes, int from, int to) {
+        int newline = pieces.cutLine(bytes, from, to);
+        return newline > from && bytes[from] != '#' && placePieces() ? newline : -1;
+    }
+
+    @Override
     public boolean split(byte[] bytes, int from, int to) {
+        pieces.cut(bytes, from, to);
+        return placePieces();
+    }
+
+    private boolean placePieces() {
         int columns = bounds.length - 1;
-        cut(bytes, from, to);
+        if (quoted) {
+            pieces.joinQuoted(columns);
+        }
         if (pieces.count() == columns) {
-            row.set(bytes, pieces.bounds());
+            row.set(pieces.bytes(), pieces.bounds());
             return true;
         }
         return commas && pieces.count() > columns && splitAroundLists();
-    }
-
-    private void cut(byte[] bytes, int from, int to) {
-        pieces.cut(bytes, from, to);
-        if (quoted && pieces.count() >= bounds.length && Words.indexOf(bytes, from, to, (byte) '"') >= 0) {
-            pieces.joinQuoted(bounds.length - 1);
-        }
     }
 
     /** With commas for a delimiter, the commas of TRES lists and host ranges are no irregularity. */
@@ -90,7 +95,10 @@ final class Delimited implements Splitter {
 
     @Override
     public void repair(byte[] line) {
-        cut(line, 0, line.length);
+        pieces.cut(line, 0, line.length);
+        if (quoted) {
+            pieces.joinQuoted(layout.size());
+        }
         if (pieces.count() < layout.size()) {
             throw new BadValue(countFault());
         }

@@ -2,6 +2,8 @@ package org.gridtally.importer.sacct;
 
 import java.util.Arrays;
 import org.gridtally.core.BadValue;
+import org.gridtally.importer.input.ByteLines;
+import org.gridtally.importer.input.Words;
 import org.gridtally.importer.sacct.value.Timestamps;
 
 /** sacct's default output: columns of set widths in bytes, with a blank after each. */
@@ -34,6 +36,15 @@ final class FixedWidth implements Splitter {
     @Override
     public Row row() {
         return row;
+    }
+
+    @Override
+    public int scanLine(byte[] bytes, int from, int to) {
+        int newline = Words.indexOf(bytes, from, to, (byte) '\n');
+        boolean regular = newline > from
+                && bytes[from] != '#'
+                && split(bytes, from, ByteLines.withoutReturn(bytes, from, newline));
+        return regular ? newline : -1;
     }
 
     @Override

@@ -76,7 +76,7 @@ final class JobFields {
         JobState jobState = row.select(state).decode(states);
         Nodes nodes = row.select(nodeList).decode(nodeLists);
         times.read(row);
-        boolean zeroNodes = row.select(allocNodes).count() == 0;
+        boolean zeroNodes = allocNodes != ABSENT && row.select(allocNodes).count() == 0;
         Progress progress = times.progress(jobState, nodes.unassigned() || id.isRange(), zeroNodes);
         if (progress != Progress.ENDED) {
             return new JobRecord(line, progress);
@@ -179,13 +179,18 @@ final class JobFields {
 
     private void remarkOn(int column) {
         if (column != ABSENT) {
-            if (unreadable[column] == null) {
-                unreadable[column] = layout.name(column)
-                        + (row.select(column).isCut()
-                                ? " was cut short by fixed-width output, and taken as unknown; sacct -P cuts nothing"
-                                : " could not be read (" + Text.quoted(row.text()) + "), and was taken as unknown");
-            }
-            remarks.add(line, unreadable[column]);
+            remarks.add(line, remark(column));
         }
+    }
+
+    /** Made once, so that a column's faults make one note. */
+    private String remark(int column) {
+        if (unreadable[column] == null) {
+            unreadable[column] = layout.name(column)
+                    + (row.select(column).isCut()
+                            ? " was cut short by fixed-width output, and taken as unknown; sacct -P cuts nothing"
+                            : " could not be read (" + Text.quoted(row.text()) + "), and was taken as unknown");
+        }
+        return unreadable[column];
     }
 }

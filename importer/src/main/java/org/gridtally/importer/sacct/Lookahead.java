@@ -34,13 +34,15 @@ final class Lookahead {
         return current != null || source.advance();
     }
 
-    /** Cuts the current line if it is a regular one, which a comment and a line with no newline are not. */
-    boolean split(Splitter splitter) {
-        Line kept = current;
-        if (kept != null) {
-            return kept.terminated && splitter.splitUnlessComment(kept.bytes, 0, kept.bytes.length);
+    /** Moves to the next line and cuts it, if it is a regular one that can be read where it lies. */
+    boolean advanceIfRegular(Splitter splitter) {
+        if (current != null) {
+            if (hasWaiting()) {
+                return false;
+            }
+            current = null;
         }
-        return source.terminated() && splitter.splitUnlessComment(source.bytes(), source.start(), source.end());
+        return source.advanceIf(splitter);
     }
 
     /** Whether lines that were looked at are still to be read. */

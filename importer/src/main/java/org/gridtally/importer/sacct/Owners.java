@@ -106,6 +106,7 @@ final class Owners {
     }
 
     private String name() {
-        return row.unescaped(row.text()).replace("\uFEFF", "").strip();
+        // One instance of each name makes comparing owners cheap, also those that the other thread has made.
+        return row.unescaped(row.text()).replace("\uFEFF", "").strip().intern();
     }
 }

@@ -2,10 +2,13 @@ package org.gridtally.importer.sacct;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.gridtally.importer.input.ByteLines;
 import org.gridtally.importer.input.Words;
 
 /** A line cut at every delimiter. Piece i lies between bounds[i] + the delimiter's length and bounds[i + 1]. */
 final class Pieces {
+    private static final long NEWLINES = Words.repeated((byte) '\n');
+
     private final byte[] delimiter;
     private final long pattern;
     private byte[] bytes = {};
@@ -35,9 +38,23 @@ final class Pieces {
         return bounds;
     }
 
+    /** Cuts all of a slice, whatever newlines it holds. */
     void cut(byte[] line, int from, int to) {
-        if (bytes != line) {
-            bytes = line;
+        scan(line, from, to, false);
+        close(from, to);
+    }
+
+    /** Cuts the first line of a slice, and returns the place of its newline; -1 if it has none. */
+    int cutLine(byte[] input, int from, int to) {
+        int newline = scan(input, from, to, true);
+        close(from, ByteLines.withoutReturn(input, from, newline));
+        return newline < to ? newline : -1;
+    }
+
+    /** Finds the first byte of each delimiter, and returns where it stopped. Every byte of the input passes here. */
+    private int scan(byte[] input, int from, int to, boolean toNewline) {
+        if (bytes != input) {
+            bytes = input;
         }
         if (bounds.length < to - from + 2) {
             bounds = new int[to - from + 1024];
@@ -46,19 +63,28 @@ final class Pieces {
         long wanted = pattern;
         int n = 1;
         int at = from;
-        for (; at + Long.BYTES <= to; at += Long.BYTES) {
-            for (long marks = Words.zeroBytes(Words.at(line, at) ^ wanted); marks != 0; marks &= marks - 1) {
+        for (int last = to - Long.BYTES; at <= last; at += Long.BYTES) {
+            long word = Words.at(input, at);
+            if (Words.hasZeroByte(word ^ NEWLINES) && toNewline) {
+                break;
+            }
+            for (long marks = Words.zeroBytes(word ^ wanted); marks != 0; marks &= marks - 1) {
                 found[n++] = at + Words.firstMarked(marks);
             }
         }
-        for (; at < to; at++) {
-            if (line[at] == (byte) wanted) {
+        for (; at < to && !(input[at] == '\n' && toNewline); at++) {
+            if (input[at] == (byte) wanted) {
                 found[n++] = at;
             }
         }
-        found[0] = from - delimiter.length;
-        count = delimiter.length == 1 ? n : keepWholeDelimiters(n, to);
-        found[count] = to;
+        count = n;
+        return at;
+    }
+
+    private void close(int from, int to) {
+        bounds[0] = from - delimiter.length;
+        count = delimiter.length == 1 ? count : keepWholeDelimiters(count, to);
+        bounds[count] = to;
     }
 
     /** The scan finds a longer delimiter's first byte alone. */
@@ -84,6 +110,9 @@ final class Pieces {
     /** Joins the pieces of each value that a spreadsheet quoted, as long as that leaves enough for the columns. */
     void joinQuoted(int columns) {
         int surplus = count - columns;
+        if (surplus <= 0 || Words.indexOf(bytes, from(0), bounds[count], (byte) '"') < 0) {
+            return;
+        }
         int kept = 0;
         int unclosedBefore = 0;
         for (int piece = 0; piece < count; piece++) {

@@ -47,18 +47,20 @@ final class Row {
 
     /** Selects a column's value, without the blanks and quotes around it. */
     Row select(int column) {
-        if (column == ABSENT) {
-            from = 0;
-            to = 0;
-            cut = false;
-            return this;
+        int end = 0;
+        int start = 0;
+        if (column != ABSENT) {
+            end = bounds[column + 1];
+            start = bounds[column] + gap;
         }
-        to = bounds[column + 1];
-        from = Math.min(bounds[column] + gap, to);
-        if (from < to && (bytes[from] <= '"' || bytes[to - 1] <= '"')) {
+        to = end;
+        from = start < end ? start : end;
+        cut = false;
+        // Most values have nothing around them, and this is done some thirty times a job.
+        if (start < end && (widths != null || bytes[start] <= '"' || bytes[end - 1] <= '"')) {
             trim();
+            cut = widths != null && to - from >= widths[column] && bytes[to - 1] == '+';
         }
-        cut = widths != null && to - from >= widths[column] && bytes[to - 1] == '+';
         return this;
     }
 

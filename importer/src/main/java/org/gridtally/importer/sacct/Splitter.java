@@ -1,7 +1,9 @@
 package org.gridtally.importer.sacct;
 
+import org.gridtally.importer.input.ByteLines;
+
 /** One spelling of text output: it cuts lines into the columns of its layout. An instance serves one thread. */
-interface Splitter {
+interface Splitter extends ByteLines.Scanner {
     Layout layout();
 
     /** Another of the same, for another thread. */
@@ -13,9 +15,9 @@ interface Splitter {
     /** Cuts a regular line, without checking its values. False if the line needs {@link #repair}. */
     boolean split(byte[] bytes, int from, int to);
 
-    default boolean splitUnlessComment(byte[] bytes, int from, int to) {
-        return from < to && bytes[from] != '#' && split(bytes, from, to);
-    }
+    /** As {@link #split}, for the first line of a slice. A comment, or a line with no newline, is not regular. */
+    @Override
+    int scanLine(byte[] bytes, int from, int to);
 
     /**
      * Cuts a line, or lines joined at the newlines in a name, so that every typed column is valid.

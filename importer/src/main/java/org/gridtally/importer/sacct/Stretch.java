@@ -67,7 +67,7 @@ final class Stretch {
         while (newline >= 0) {
             int start = newline + 1;
             newline = Words.indexOf(input, start, limit, (byte) '\n');
-            if (newline >= 0 && isRow(input, start, newline) && !id.isStep()) {
+            if (newline >= 0 && scanRow(input, start, newline + 1) >= 0 && !id.isStep()) {
                 length = limit - start;
                 bytes = bytes.length >= length ? bytes : new byte[limit - ahead.from()];
                 System.arraycopy(input, start, bytes, 0, length);
@@ -99,8 +99,8 @@ final class Stretch {
         long key = 0;
         boolean hasSteps = false;
         for (int start = 0, line = 1; !stopped && remarks.isEmpty(); line++) {
-            int newline = Words.indexOf(bytes, start, length, (byte) '\n');
-            if (newline < 0 || !isRow(bytes, start, newline)) {
+            int newline = scanRow(bytes, start, length);
+            if (newline < 0) {
                 return;
             }
             if (!id.isStep()) {
@@ -122,10 +122,12 @@ final class Stretch {
         }
     }
 
-    private boolean isRow(byte[] input, int start, int newline) {
-        int end = newline > start && input[newline - 1] == '\r' ? newline - 1 : newline;
-        return splitter.splitUnlessComment(input, start, end)
+    /** Cuts the first line of a slice. Returns the place of its newline if it is a regular job or step, else -1. */
+    private int scanRow(byte[] input, int start, int end) {
+        int newline = splitter.scanLine(input, start, end);
+        boolean regular = newline >= 0
                 && id.parse(splitter.row().select(idColumn))
                 && (id.isStep() || !fields.lacksWhatOnlyJobsHave());
+        return regular ? newline : -1;
     }
 }

@@ -61,10 +61,7 @@ final class TextReader {
     }
 
     void read() throws IOException {
-        while (lines.advance()) {
-            if (!takeRegular()) {
-                takeIrregular(lines.keep());
-            }
+        while (takeLine()) {
             if (secondThread.isDue() && !lines.hasWaiting()) {
                 secondThread.exchange(splitter);
             }
@@ -74,16 +71,21 @@ final class TextReader {
         remarks.report(input.name(), sink);
     }
 
-    private boolean takeRegular() {
-        try {
-            boolean regular = lines.split(splitter);
-            if (regular) {
+    /** False at the end of the input. */
+    private boolean takeLine() throws IOException {
+        if (lines.advanceIfRegular(splitter)) {
+            try {
                 rows.accept(lines.number());
+            } catch (BadValue foundAgainThere) {
+                takeIrregular(lines.keep());
             }
-            return regular;
-        } catch (BadValue foundAgainLater) {
-            return false;
+            return true;
         }
+        boolean more = lines.advance();
+        if (more) {
+            takeIrregular(lines.keep());
+        }
+        return more;
     }
 
     private void takeIrregular(Line line) throws IOException {

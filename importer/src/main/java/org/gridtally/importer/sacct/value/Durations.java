@@ -6,12 +6,21 @@ import static org.gridtally.importer.sacct.value.Quantities.BAD;
 
 import java.util.Locale;
 import java.util.Set;
+import org.gridtally.importer.input.Words;
 
 /** Slurm's durations: {@code HH:MM:SS}, {@code D-HH:MM:SS} and {@code MM:SS.mmm}. */
 public final class Durations {
     private static final Set<String> NO_VALUE = Set.of("UNLIMITED", "PARTITION_LIMIT", "INVALID", "UNKNOWN");
     private static final int MAX_BYTES = 22;
     private static final long MAX_DAYS = 1_000_000_000;
+
+    private static final int CLOCK_BYTES = Long.BYTES;
+
+    /** {@code 00:00:00} as a word. */
+    private static final long CLOCK_ZEROS = 0x3030_3A30_303A_3030L;
+
+    /** For each byte of that word, 127 less the most that it may rise by. */
+    private static final long CLOCK_LIMITS = 0x767A_7F76_7A7F_767DL;
 
     private Durations() {}
 
@@ -29,6 +38,32 @@ public final class Durations {
         if (to - from < "0:00.0".length() || to - from > MAX_BYTES) {
             return BAD;
         }
+        if (to - from >= CLOCK_BYTES) {
+            int clockS = clockS(bytes, to - CLOCK_BYTES);
+            if (clockS >= 0 && to - from == CLOCK_BYTES) {
+                return clockS * 1000L;
+            }
+            if (clockS >= 0 && bytes[to - CLOCK_BYTES - 1] == '-') {
+                long days = Quantities.digits(bytes, from, to - CLOCK_BYTES - 1);
+                return days >= 0 && days < MAX_DAYS ? (days * 86_400 + clockS) * 1000 : BAD;
+            }
+        }
+        return otherMillis(bytes, from, to);
+    }
+
+    /** Reads {@code HH:MM:SS} below 24 hours, as one word; negative if it cannot. */
+    static int clockS(byte[] bytes, int at) {
+        // This leaves each digit's value, and zero for a colon. Adding the limits sets the top bit of any byte above.
+        long digits = Words.at(bytes, at) ^ CLOCK_ZEROS;
+        if (((digits + CLOCK_LIMITS | digits) & 0x8080_8080_8080_8080L) != 0) {
+            return -1;
+        }
+        long pairs = digits * 10 + (digits >>> 8);
+        int hours = (int) pairs & 0xFF;
+        return hours > 23 ? -1 : hours * 3600 + ((int) (pairs >>> 24) & 0xFF) * 60 + ((int) (pairs >>> 48) & 0xFF);
+    }
+
+    private static long otherMillis(byte[] bytes, int from, int to) {
         int end = to;
         long fractionMs = 0;
         if (bytes[to - 3] != ':') {

@@ -36,14 +36,18 @@ public final class Timestamps {
     /** 1973: a smaller number is something else, such as a spreadsheet's count of days. */
     private static final long LEAST_EPOCH_S = 100_000_000;
 
-    private static final int[] DAYS_BEFORE_MONTH = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
-
     /** What may follow the seconds. */
     private record Suffix(
             boolean valid, int halfDay, @Nullable ZoneOffset offset) {}
 
     private final SliceCache<Long> otherDays = new SliceCache<>(Timestamps::epochDay);
     private final SliceCache<Suffix> suffixes = new SliceCache<>(Timestamps::suffix);
+
+    /** The first eight bytes of the last ISO time, and what they say. A month that does not exist has no days. */
+    private long lastYearAndMonth;
+
+    private long dayBeforeMonth;
+    private int daysInMonth;
 
     /** Whether a stamp is a time, local or not. */
     public static boolean isTime(long stamp) {
@@ -83,7 +87,12 @@ public final class Timestamps {
 
     public long parse(byte[] bytes, int from, int to) {
         if (to - from == ISO_BYTES && bytes[from + 4] == '-' && bytes[from + 7] == '-' && isBreak(bytes[from + 10])) {
-            return local(isoDay(bytes, from), secondOfDay(Quantities.pair(bytes, from + 11), bytes, from + 13));
+            long yearAndMonth = Words.at(bytes, from);
+            if (yearAndMonth != lastYearAndMonth) {
+                enterMonth(yearAndMonth, bytes, from);
+            }
+            int day = Quantities.pair(bytes, from + 8);
+            return day < 1 || day > daysInMonth ? BAD : local(dayBeforeMonth + day, Durations.clockS(bytes, from + 11));
         }
         long epochS = Quantities.count(bytes, from, to);
         if (epochS >= 0) {
@@ -118,22 +127,16 @@ public final class Timestamps {
         return epochDay < -1 || secondOfDay < 0 ? BAD : epochDay < 1 ? NEVER : LOCAL + epochDay * 86_400 + secondOfDay;
     }
 
-    private static long isoDay(byte[] bytes, int at) {
-        int century = Quantities.pair(bytes, at);
-        int yearOfCentury = Quantities.pair(bytes, at + 2);
+    private void enterMonth(long yearAndMonth, byte[] bytes, int at) {
+        int year = (int) Quantities.digits(bytes, at, at + 4);
         int month = Quantities.pair(bytes, at + 5);
-        int day = Quantities.pair(bytes, at + 8);
-        int year = century * 100 + yearOfCentury;
-        // Within these years every fourth is a leap year.
-        if (yearOfCentury < 0 || year < 1969 || year > 2099 || month < 1 || month > 12 || day < 1) {
-            return BAD;
+        lastYearAndMonth = yearAndMonth;
+        daysInMonth = 0;
+        if (year >= 1969 && year <= 2099 && month >= 1 && month <= 12) {
+            LocalDate first = LocalDate.of(year, month, 1);
+            dayBeforeMonth = first.toEpochDay() - 1;
+            daysInMonth = first.lengthOfMonth();
         }
-        int leapDay = (year & 3) == 0 ? 1 : 0;
-        int before = DAYS_BEFORE_MONTH[month - 1] + (month > 2 ? leapDay : 0);
-        if (before + day > DAYS_BEFORE_MONTH[month] + (month > 1 ? leapDay : 0)) {
-            return BAD;
-        }
-        return (year - 1970) * 365L + ((year - 1969) >> 2) + before + day - 1;
     }
 
     /** Reads {@code :MM:SS} at a colon; negative if it cannot. */
