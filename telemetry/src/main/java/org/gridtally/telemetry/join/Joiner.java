@@ -1,5 +1,7 @@
 package org.gridtally.telemetry.join;
 
+import org.gridtally.core.run.HostList;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -44,6 +46,9 @@ public final class Joiner {
     private static final String UNNAMED = "default";
 
     private static final int RUNS_AT_ONCE = 500;
+
+    /** Each node of each run takes memory for all its points. */
+    private static final int NODES_AT_ONCE = 3000;
 
     private final Setup setup;
     private final Database database;
@@ -165,8 +170,8 @@ public final class Joiner {
                             .isEmpty())
                     .sorted(Comparator.comparingLong(Run::startS))
                     .toList();
-            for (int from = 0; from < runs.size(); from += RUNS_AT_ONCE) {
-                summarise(runs.subList(from, Math.min(runs.size(), from + RUNS_AT_ONCE)), bySampler);
+            for (List<Run> batch : Portions.of(runs, Joiner::weight, NODES_AT_ONCE)) {
+                summarise(batch, bySampler);
             }
             day.forEach(hour -> joined.remember(hour, overlap(overlaps, hour)));
         }
@@ -224,6 +229,10 @@ public final class Joiner {
                 .max()
                 .orElseThrow();
         return joined.runs(hours.get(0), hours.get(hours.size() - 1), lastEndS);
+    }
+
+    private static long weight(Run run) {
+        return Math.max(NODES_AT_ONCE / RUNS_AT_ONCE, run.nodes().isEmpty() ? 0 : HostList.count(run.nodes()));
     }
 
     private static Overlap overlap(Map<Integer, Overlap> overlaps, int hour) {

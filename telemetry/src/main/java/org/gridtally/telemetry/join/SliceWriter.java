@@ -5,7 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
@@ -20,8 +23,8 @@ import org.gridtally.telemetry.parquet.Folder.Slice;
  * run. The result does not depend on how the samples were cut into files or imports.
  */
 final class SliceWriter {
-    /** Bounds the memory of a row group, however many columns are kept. */
-    private static final int ROW_GROUP_CELLS = 4_000_000;
+    /** Of a query and of a row group. DuckDB cannot spill all that grouping and sorting wide rows takes. */
+    private static final int MAX_CELLS = 3_500_000;
 
     record Counts(long added, long own, long shared, long runless) {
         static final Counts NONE = new Counts(0, 0, 0, 0);
@@ -55,24 +58,19 @@ final class SliceWriter {
         rates.forEach(metric -> values.remove(metric.name()));
         long before = old.isEmpty() ? 0 : counts(old).added;
 
-        String stays = stays(duck.texts("SELECT DISTINCT node FROM " + all), occupancy);
-        String query = """
-                SELECT s.time, s.node, s.device, s.step, o.job_id, make_timestamptz(o.job_start_us) AS job_start,
-                       o.shared_by IS NOT NULL AS shared, o.shared_by, s.* EXCLUDE (time, node, device, step)
-                FROM (%s) s
-                LEFT JOIN %s o ON o.node = s.node AND epoch_us(s.time) >= o.from_us AND epoch_us(s.time) < o.to_us
-                WHERE epoch_us(s.time) >= %d
-                ORDER BY s.node, s.device, s.time, s.step""".formatted(
-                        withRates(distinct(values, rates), rates), stays, JoinedHours.startS(slice.hour()) * 1_000_000);
-        // Parquet's first version, because Spark's fast reader lacks some of the second's encodings.
-        Folder.publish(
-                folder.file(slice),
-                file -> duck.execute(
-                        "COPY (%s) TO %s (FORMAT parquet, COMPRESSION zstd, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE %d)"
-                                .formatted(
-                                        query,
-                                        Duck.text(file.toString()),
-                                        Math.min(122_880, ROW_GROUP_CELLS / (values.size() + 8)))));
+        Map<String, Long> rowsByNode = new LinkedHashMap<>();
+        duck.query(
+                "SELECT node, count(*) FROM " + all + " GROUP BY node ORDER BY node",
+                row -> rowsByNode.put(row.getString(1), row.getLong(2)));
+        String stays = stays(rowsByNode.keySet(), occupancy);
+        int maxRows = MAX_CELLS / (values.size() + rates.size() + Metric.RESERVED_NAMES.size());
+        List<String> queries = new ArrayList<>();
+        for (List<String> range : Portions.of(rowsByNode.keySet(), node -> rowsByNode.getOrDefault(node, 0L), maxRows)) {
+            // The files are sorted by node, so a range skips most of them.
+            String nodes = "node BETWEEN " + Duck.text(range.get(0)) + " AND " + Duck.text(range.get(range.size() - 1));
+            queries.add(joined(withRates(distinct(nodes, values, rates), rates), stays));
+        }
+        Folder.publish(folder.file(slice), file -> concatenate(queries, file, Math.min(122_880, maxRows)));
         duck.execute("DROP TABLE " + stays);
         for (Path part : parts) {
             Files.delete(part);
@@ -81,14 +79,40 @@ final class SliceWriter {
         return new Counts(after.added - before, after.own, after.shared, after.runless);
     }
 
+    /** Runs the queries one at a time, and writes their rows in order. */
+    private void concatenate(List<String> queries, Path file, int groupRows) throws SQLException, IOException {
+        List<Path> pieces = new ArrayList<>();
+        if (queries.size() > 1) {
+            for (String query : queries) {
+                Path piece = duck.scratchFile();
+                duck.copy(query, piece, "lz4", groupRows);
+                pieces.add(piece);
+            }
+        }
+        duck.copy(pieces.isEmpty() ? queries.get(0) : "FROM " + Duck.read(pieces), file, "zstd", groupRows);
+        for (Path piece : pieces) {
+            Files.delete(piece);
+        }
+    }
+
+    private String joined(String samples, String stays) {
+        return """
+                SELECT s.time, s.node, s.device, s.step, o.job_id, make_timestamptz(o.job_start_us) AS job_start,
+                       o.shared_by IS NOT NULL AS shared, o.shared_by, s.* EXCLUDE (time, node, device, step)
+                FROM (%s) s
+                LEFT JOIN %s o ON o.node = s.node AND epoch_us(s.time) >= o.from_us AND epoch_us(s.time) < o.to_us
+                WHERE epoch_us(s.time) >= %d
+                ORDER BY s.node, s.device, s.time, s.step""".formatted(samples, stays, JoinedHours.startS(slice.hour()) * 1_000_000);
+    }
+
     /** Each sample once, after the last counts of the hour before. Where two differ, the newly read one wins. */
-    private String distinct(List<String> values, List<Metric> rates) throws SQLException {
+    private String distinct(String nodes, List<String> values, List<Metric> rates) throws SQLException {
         List<String> sources = new ArrayList<>();
         if (!parts.isEmpty()) {
-            sources.add("SELECT *, true AS _fresh FROM " + Duck.read(parts));
+            sources.add("SELECT *, true AS _fresh FROM " + Duck.read(parts) + " WHERE " + nodes);
         }
         if (!old.isEmpty()) {
-            sources.add("SELECT *, false AS _fresh FROM " + Duck.read(old));
+            sources.add("SELECT *, false AS _fresh FROM " + Duck.read(old) + " WHERE " + nodes);
         }
         String value = sources.size() == 1
                 ? ", max(%1$s) AS %1$s"
@@ -99,8 +123,8 @@ final class SliceWriter {
         for (Metric rate : rates) {
             if (columnsBefore.contains(rate.storedName())) {
                 sources.add(
-                        "SELECT max(time) AS time, node, device, arg_max(%1$s, time) AS %1$s FROM %2$s WHERE %1$s IS NOT NULL GROUP BY ALL"
-                                .formatted(Duck.name(rate.storedName()), Duck.read(List.of(before))));
+                        "SELECT max(time) AS time, node, device, arg_max(%1$s, time) AS %1$s FROM %2$s WHERE %1$s IS NOT NULL AND %3$s GROUP BY ALL"
+                                .formatted(Duck.name(rate.storedName()), Duck.read(List.of(before)), nodes));
             }
         }
         return "SELECT time, node, device, step"
@@ -130,7 +154,7 @@ final class SliceWriter {
                   FROM (%s) WINDOW w AS (PARTITION BY node, device ORDER BY time, step))""".formatted(checked, taken, samples);
     }
 
-    private String stays(List<String> nodes, Occupancy occupancy) throws SQLException {
+    private String stays(Set<String> nodes, Occupancy occupancy) throws SQLException {
         String table = duck.table(
                 "(node VARCHAR, from_us BIGINT, to_us BIGINT, job_id VARCHAR, job_start_us BIGINT, shared_by VARCHAR)");
         try (DuckDBAppender rows = duck.appender(table)) {
@@ -153,6 +177,7 @@ final class SliceWriter {
                     rows.endRow();
                 }
             }
+            rows.flush();
         }
         return table;
     }

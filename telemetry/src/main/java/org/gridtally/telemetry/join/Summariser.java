@@ -97,6 +97,7 @@ final class Summariser {
                     }
                 }
             }
+            rows.flush();
         }
         return table;
     }

@@ -36,8 +36,8 @@ record Layout(
         List<String> kept,
         List<Output> outputs,
         int wanted) {
-    /** Parquet readers and the memory limit both give out beyond this. */
-    static final int MAX_KEPT = 4000;
+    /** More would not fit in the memory limit. */
+    static final int MAX_KEPT = 1000;
 
     /** The columns of one metric. With nothing to add, it is unknown. */
     record Sum(int[] add, int[] subtract) {}

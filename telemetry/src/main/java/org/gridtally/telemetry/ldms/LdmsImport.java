@@ -14,15 +14,19 @@ import org.gridtally.telemetry.parquet.Folder;
 
 /** The first half of an import: LDMS files become samples that wait to be joined. Many can run at once. */
 public final class LdmsImport {
+    /** DuckDB holds 256 KiB for each column that is being filled. */
+    private static final int WIDE_FILES_AT_ONCE = 2;
+
     private LdmsImport() {}
 
     public static Reading run(Setup setup, String cluster, List<Path> files, Mode mode) {
         Folder folder = new Folder(setup.folder());
+        boolean keepsColumns = setup.extraction().samplers().stream().anyMatch(sampler -> !sampler.keep().isEmpty());
         try (Duck duck = folder.openDuck()) {
             return duck
                     .forEach(
                             dataFiles(files),
-                            Duck.THREADS,
+                            keepsColumns ? WIDE_FILES_AT_ONCE : Duck.THREADS,
                             (own, file) ->
                                     new LdmsFile(setup, file, mode, new Parts.Target(own, folder, cluster)).read())
                     .stream()

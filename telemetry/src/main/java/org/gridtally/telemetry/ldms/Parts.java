@@ -15,6 +15,9 @@ import org.gridtally.telemetry.parquet.Folder.Slice;
 /** Gathers one layout's samples, and leaves them to be joined as one Parquet file for each hour. */
 final class Parts implements AutoCloseable {
     private static final int MAX_CELLS = 6_000_000;
+    /** A part is sorted by node and cut up, so that a few nodes' samples can be read without the rest. */
+    private static final int ROW_GROUPS = 16;
+
     private static final long HOUR_US = JoinedHours.HOUR_S * 1_000_000L;
 
     /** Where the parts go. */
@@ -59,14 +62,17 @@ final class Parts implements AutoCloseable {
 
     @Override
     public void close() throws SQLException, IOException {
+        appender.flush();
         appender.close();
         for (int hour : hours) {
             Folder.publish(
                     target.folder.newPart(new Slice(target.cluster, sampler, hour)),
-                    file -> target.duck.execute("""
-                        COPY (SELECT * REPLACE (make_timestamptz(time) AS time) FROM %1$s WHERE %1$s.time BETWEEN %2$d AND %3$d)
-                        TO %4$s (FORMAT parquet, COMPRESSION lz4, DICTIONARY_SIZE_LIMIT 8192, WRITE_BLOOM_FILTER false)""".formatted(
-                                    table, hour * HOUR_US, (hour + 1) * HOUR_US - 1, Duck.text(file.toString()))));
+                    file -> target.duck.copy(
+                            "SELECT * REPLACE (make_timestamptz(time) AS time) FROM %1$s WHERE %1$s.time BETWEEN %2$d AND %3$d ORDER BY node"
+                                    .formatted(table, hour * HOUR_US, (hour + 1) * HOUR_US - 1),
+                            file,
+                            "lz4",
+                            maxRows / ROW_GROUPS));
         }
         target.duck.execute("DROP TABLE " + table);
         hours.clear();

@@ -31,7 +31,7 @@ final class Samples implements AutoCloseable {
     private static final int MAX_REMEMBERED = 200_000;
 
     /** A node's name, and for each of its devices the time and the counters of the last sample. */
-    private record Node(String name, Map<String, double[]> last) {}
+    private record Node(String name, boolean valid, Map<String, double[]> last) {}
 
     private final Layout layout;
     private final Faults faults;
@@ -54,9 +54,9 @@ final class Samples implements AutoCloseable {
         Pattern pattern = Pattern.compile(nodePattern.isEmpty() ? "(.*)" : nodePattern);
         this.nodes = new SliceCache<>(field -> {
             String producer = Fields.unquoted(field);
-            Matcher name = pattern.matcher(producer);
-            return new Node(
-                    name.matches() ? Objects.requireNonNullElse(name.group(1), producer) : producer, new HashMap<>());
+            Matcher match = pattern.matcher(producer);
+            String name = match.matches() ? Objects.requireNonNullElse(match.group(1), producer) : producer;
+            return new Node(name, name.length() <= Text.MAX_NAME_CHARS && name.matches("\\P{Cntrl}+"), new HashMap<>());
         });
         this.devices = new SliceCache<>(
                 field -> Optional.of(Fields.unquoted(field)).filter(name -> !Layout.skips(layout.sampler(), name)));
@@ -76,7 +76,7 @@ final class Samples implements AutoCloseable {
                     + (layout.header().millis() ? "milliseconds" : "seconds, such as 1746580426.003722");
         }
         Node node = fields.get(layout.node(), nodes);
-        if (node.name.isEmpty() || node.name.length() > Text.MAX_NAME_CHARS) {
+        if (!node.valid) {
             return "its ProducerName " + Text.quoted(node.name) + " is no node's name";
         }
         faults.row();

@@ -1,6 +1,7 @@
 package org.gridtally.telemetry.parquet;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,7 +23,6 @@ import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.gridtally.core.Failure;
 import org.gridtally.store.db.Rows;
-import org.jspecify.annotations.Nullable;
 
 /** One thread's connection to an in-memory DuckDB, which spills to a folder of its own and fetches nothing. */
 public final class Duck implements AutoCloseable {
@@ -32,19 +32,21 @@ public final class Duck implements AutoCloseable {
     /** With the heap and DuckDB's own overhead, the process stays within 2 GB. */
     private static final String MEMORY_LIMIT = "900MB";
 
-    private static final AtomicInteger TABLES = new AtomicInteger();
+    private static final AtomicInteger NAMES = new AtomicInteger();
 
     private final DuckDBConnection connection;
-    private final @Nullable Path spill;
+    private final Path spill;
+    private final boolean owner;
 
     /** Work that may fail on a file or a query. */
     public interface Work<A, R> {
         R run(Duck duck, A item) throws IOException, SQLException;
     }
 
-    private Duck(DuckDBConnection connection, @Nullable Path spill) {
+    private Duck(DuckDBConnection connection, Path spill, boolean owner) {
         this.connection = connection;
         this.spill = spill;
+        this.owner = owner;
     }
 
     public static Duck open(Path spill) throws SQLException {
@@ -52,6 +54,8 @@ public final class Duck implements AutoCloseable {
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("memory_limit", MEMORY_LIMIT);
+        // No table lives long enough to be worth compressing, which a checkpoint does.
+        settings.setProperty("checkpoint_threshold", "1000TB");
         settings.setProperty("threads", Integer.toString(THREADS));
         settings.setProperty("temp_directory", spill.toString());
         settings.setProperty("jdbc_stream_results", "true");
@@ -60,7 +64,8 @@ public final class Duck implements AutoCloseable {
                     new org.duckdb.DuckDBDriver()
                             .connect("jdbc:duckdb:", settings)
                             .unwrap(DuckDBConnection.class),
-                    spill);
+                    spill,
+                    true);
         } catch (LinkageError e) {
             throw new Failure(
                     "DuckDB's library could not be loaded from " + System.getProperty("java.io.tmpdir")
@@ -76,7 +81,7 @@ public final class Duck implements AutoCloseable {
             List<Callable<R>> calls = new ArrayList<>();
             for (A item : items) {
                 calls.add(() -> {
-                    try (Duck own = new Duck(connection.duplicate(), null)) {
+                    try (Duck own = new Duck(connection.duplicate(), spill, false)) {
                         return work.run(own, item);
                     }
                 });
@@ -136,11 +141,23 @@ public final class Duck implements AutoCloseable {
      * @param definition its columns in brackets, or AS and a query
      */
     public String table(String definition) throws SQLException {
-        String name = "t" + TABLES.incrementAndGet();
+        String name = "t" + NAMES.incrementAndGet();
         execute("CREATE TABLE " + name + " " + definition);
         return name;
     }
 
+    /** Writes a query's rows in Parquet's first version, because Spark's fast reader lacks encodings of the second. */
+    public void copy(String query, Path file, String compression, int groupRows) throws SQLException {
+        execute("COPY (%s) TO %s (FORMAT parquet, COMPRESSION %s, ROW_GROUP_SIZE %d, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false)"
+                .formatted(query, text(file.toString()), compression, groupRows));
+    }
+
+    /** A name in the spill folder, which is deleted at the end. */
+    public Path scratchFile() throws IOException {
+        return Files.createDirectories(spill).resolve("scratch" + NAMES.incrementAndGet());
+    }
+
+    /** Flush it before closing it, which swallows a failure to add the last rows. */
     public DuckDBAppender appender(String table) throws SQLException {
         return connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table);
     }
@@ -164,7 +181,7 @@ public final class Duck implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         connection.close();
-        if (spill != null) {
+        if (owner) {
             FileUtils.deleteQuietly(spill.toFile());
         }
     }
