@@ -99,9 +99,10 @@ class MemoryLedgerTest {
         for (int pass = 1; pass <= 2; pass++) {
             List<Run> records = new ArrayList<>();
             for (int i = 0; i < 70_000; i++) {
-                records.add(new RunBuilder(OWNER, JobId.arrayTask(i / 7 * 4096L, i % 7), 4_000_000_000L + i, 4_000_100_000L)
-                        .cpuMs(pass)
-                        .build());
+                records.add(
+                        new RunBuilder(OWNER, JobId.arrayTask(i / 7 * 4096L, i % 7), 4_000_000_000L + i, 4_000_100_000L)
+                                .cpuMs(pass)
+                                .build());
             }
             ledger.add(records);
         }

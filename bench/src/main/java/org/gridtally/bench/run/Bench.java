@@ -20,7 +20,8 @@ public final class Bench implements Callable<Integer> {
     enum Part {
         IMPORT,
         FILE,
-        POLL
+        POLL,
+        TELEMETRY
     }
 
     @Parameters(description = "Some of: ${COMPLETION-CANDIDATES}.")
@@ -48,6 +49,7 @@ public final class Bench implements Callable<Integer> {
                     case IMPORT -> new ImportBench(stage, jobs).run();
                     case FILE -> new FileBench(stage, jobs).run();
                     case POLL -> new PollBench(stage, jobs).run();
+                    case TELEMETRY -> new TelemetryBench(stage, jobs).run();
                 }
             }
         } finally {

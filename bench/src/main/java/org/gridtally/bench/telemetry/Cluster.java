@@ -18,23 +18,24 @@ import org.gridtally.bench.telemetry.Columns.Spec;
 import org.jspecify.annotations.Nullable;
 
 /** An invented cluster's jobs, and what LDMS would write about its nodes once a second. */
-final class Cluster {
-    static final int NODES = 64;
+public final class Cluster {
+    public static final int NODES = 64;
     /** Of a row of each of the three samplers. */
-    static final int BYTES_PER_SAMPLE = 1950;
+    private static final int BYTES_PER_SAMPLE = 1950;
 
     private static final long START_S = 1_746_576_000;
     private static final int NODES_PER_RACK = 8;
 
     /** @param busy the part of its cores that it keeps busy */
-    record Job(int id, int firstNode, int nodes, int fromS, int toS, double busy, long memoryKib, long leakKibPerS) {}
+    private record Job(
+            int id, int firstNode, int nodes, int fromS, int toS, double busy, long memoryKib, long leakKibPerS) {}
 
     private final int seconds;
     private final List<Job> jobs = new ArrayList<>();
 
     /** Each rack runs jobs of 1, 2, 4 or 8 nodes, of ten minutes to two hours, with a pause between them. */
-    Cluster(int seconds) {
-        this.seconds = seconds;
+    public Cluster(long csvBytes) {
+        this.seconds = (int) (csvBytes / BYTES_PER_SAMPLE / NODES) + 1;
         SplittableRandom random = new SplittableRandom(1);
         for (int node = 0, width; node < NODES; node += width) {
             width = 1 << (node / NODES_PER_RACK % 4);
@@ -54,11 +55,12 @@ final class Cluster {
         }
     }
 
-    List<Job> jobs() {
-        return jobs;
+    /** They are numbered from 1. */
+    public int jobs() {
+        return jobs.size();
     }
 
-    void writeSacct(Path file) throws IOException {
+    public void writeSacct(Path file) throws IOException {
         Files.writeString(
                 file,
                 jobs.stream()
@@ -77,7 +79,7 @@ final class Cluster {
     }
 
     /** One file for each sampler and hour, as a daemon that rolls over hourly leaves them. */
-    void writeLdms(Path folder) {
+    public void writeLdms(Path folder) {
         Map.of("meminfo", Columns.meminfo(), "procstat", Columns.procstat(), "vmstat", Columns.vmstat())
                 .entrySet()
                 .parallelStream()

@@ -13,6 +13,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.gridtally.cli.Cli;
 import org.junit.jupiter.api.BeforeEach;
@@ -74,7 +78,8 @@ class LdmsFormatsTest {
                         + (T0 + 8) + ".0000" + KEYS + "AnonPages,MemTotal,MemAvailable\n"
                         + row(9, "wn1", "9,100,60")
                         + KEYS + "mystery\n" + row(10, "wn1", 1) + row(11, "wn1", 1)
-                        + MEMINFO + "\n" + row(12, "wn1", "100,160,12"));
+                        + MEMINFO + "\n" + row(12, "wn1", "100,160,12")
+                        + row(13, "wn\0\0", "100,60,13"));
 
         assertThat(result.status()).isEqualTo(3);
         assertThat(result.err())
@@ -84,7 +89,7 @@ class LdmsFormatsTest {
                         "meminfo:5: MemTotal is 'lots'",
                         "meminfo:6: its time is",
                         "unknown sampler",
-                        "2 cut rows, 2 bad rows, 3 absurd values, 2 rows of unknown samplers");
+                        "2 cut rows, 3 bad rows, 3 absurd values, 2 rows of unknown samplers");
         assertThat(site.samples("meminfo", "t, memory_used / 1024, memory_anon / 1024"))
                 .containsExactly("1 40 1", "3 40 null", "4 null 4", "7 40 7", "9 40 9", "12 null 12");
     }
@@ -174,6 +179,42 @@ class LdmsFormatsTest {
         site.cli.run("telemetry", "import", site.folder.resolve("papi")).ok();
         assertThat(site.samples("papi", "node, job_id, step, instructions, Active_anon, label, ldms_job_id"))
                 .containsExactly("wn1 1 0 null 5 x 999", "wn1 1 1 10 6 y 999");
+    }
+
+    /** More cells than one part or one query takes. */
+    @Test
+    void aLargeHourKeepsEverySampleAndRate() {
+        site.cli.configure("[telemetry]\nkeep = [\"*\"]\n");
+        StringBuilder text = new StringBuilder(widened(PROCSTAT, 500));
+        for (int second = 0; second < 3000; second++) {
+            for (int node = 1; node <= 4; node++) {
+                text.append(row(second, "wn" + node, 100 * node * second + ",0,0,0,0" + ",7".repeat(500)));
+            }
+        }
+        site.importText("procstat", text.toString()).ok();
+
+        List<String> expected = new ArrayList<>();
+        for (int second = 0; second < 3000; second++) {
+            for (int node = 1; node <= 4; node++) {
+                expected.add("%d wn%d %s %s 7"
+                        .formatted(second, node, second == 0 ? null : node, node == 1 && second < 100 ? 1 : null));
+            }
+        }
+        assertThat(site.samples("procstat", "t, node, cpu_busy, job_id, c499")).isEqualTo(expected);
+    }
+
+    @Test
+    void refusesToKeepMoreColumnsThanFitInMemory() {
+        site.cli.configure("[telemetry]\nkeep = [\"c?\", \"c??\", \"c???\", \"c1???\"]\n");
+        Cli.Result result = site.importText("procstat", widened(PROCSTAT, 1001));
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains("keep names 1001 of its columns, and at most 1000");
+    }
+
+    private static String widened(String header, int columns) {
+        return IntStream.range(0, columns)
+                .mapToObj(i -> ",c" + i)
+                .collect(Collectors.joining("", header.strip(), "\n"));
     }
 
     @Test

@@ -1,7 +1,5 @@
 package org.gridtally.telemetry.join;
 
-import org.gridtally.core.run.HostList;
-
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -22,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.gridtally.core.run.HostList;
 import org.gridtally.core.run.Run;
 import org.gridtally.core.telemetry.Series;
 import org.gridtally.store.db.Database;

@@ -3,7 +3,6 @@ package org.gridtally.telemetry.join;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-
 import java.util.function.ToLongFunction;
 
 /** Cuts work into portions that fit in memory. */

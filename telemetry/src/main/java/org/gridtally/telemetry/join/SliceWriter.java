@@ -65,7 +65,8 @@ final class SliceWriter {
         String stays = stays(rowsByNode.keySet(), occupancy);
         int maxRows = MAX_CELLS / (values.size() + rates.size() + Metric.RESERVED_NAMES.size());
         List<String> queries = new ArrayList<>();
-        for (List<String> range : Portions.of(rowsByNode.keySet(), node -> rowsByNode.getOrDefault(node, 0L), maxRows)) {
+        for (List<String> range :
+                Portions.of(rowsByNode.keySet(), node -> rowsByNode.getOrDefault(node, 0L), maxRows)) {
             // The files are sorted by node, so a range skips most of them.
             String nodes = "node BETWEEN " + Duck.text(range.get(0)) + " AND " + Duck.text(range.get(range.size() - 1));
             queries.add(joined(withRates(distinct(nodes, values, rates), rates), stays));

@@ -21,7 +21,8 @@ public final class LdmsImport {
 
     public static Reading run(Setup setup, String cluster, List<Path> files, Mode mode) {
         Folder folder = new Folder(setup.folder());
-        boolean keepsColumns = setup.extraction().samplers().stream().anyMatch(sampler -> !sampler.keep().isEmpty());
+        boolean keepsColumns = setup.extraction().samplers().stream()
+                .anyMatch(sampler -> !sampler.keep().isEmpty());
         try (Duck duck = folder.openDuck()) {
             return duck
                     .forEach(

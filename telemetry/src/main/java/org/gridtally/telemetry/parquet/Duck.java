@@ -148,8 +148,9 @@ public final class Duck implements AutoCloseable {
 
     /** Writes a query's rows in Parquet's first version, because Spark's fast reader lacks encodings of the second. */
     public void copy(String query, Path file, String compression, int groupRows) throws SQLException {
-        execute("COPY (%s) TO %s (FORMAT parquet, COMPRESSION %s, ROW_GROUP_SIZE %d, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false)"
-                .formatted(query, text(file.toString()), compression, groupRows));
+        execute(
+                "COPY (%s) TO %s (FORMAT parquet, COMPRESSION %s, ROW_GROUP_SIZE %d, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false)"
+                        .formatted(query, text(file.toString()), compression, groupRows));
     }
 
     /** A name in the spill folder, which is deleted at the end. */
