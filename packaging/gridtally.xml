@@ -20,6 +20,7 @@
     <fileSet>
       <directory>../grafana</directory>
       <outputDirectory>share/grafana</outputDirectory>
+      <excludes><exclude>generate</exclude></excludes>
     </fileSet>
     <fileSet>
       <directory>../sql</directory>

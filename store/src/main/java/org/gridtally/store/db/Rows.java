@@ -17,7 +17,9 @@ public final class Rows {
     private Rows() {}
 
     public static void forEach(ResultQuery<?> query, Reader reader) {
-        try (ResultSet rows = query.fetchSize(FETCH_ROWS).fetchResultSet()) {
+        try (ResultSet wrapped = query.fetchSize(FETCH_ROWS).fetchResultSet()) {
+            // The driver's own, past those of jOOQ and the pool.
+            ResultSet rows = wrapped.unwrap(org.mariadb.jdbc.client.result.Result.class);
             while (rows.next()) {
                 reader.read(rows);
             }

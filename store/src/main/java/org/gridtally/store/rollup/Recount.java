@@ -25,6 +25,7 @@ import org.gridtally.store.runs.Dictionary;
 import org.gridtally.store.runs.RunBlocks;
 import org.gridtally.store.runs.RunScan;
 import org.jooq.DSLContext;
+import org.jooq.Field;
 import org.jooq.impl.DSL;
 
 /**
@@ -157,16 +158,24 @@ public final class Recount {
         List<Class<?>> keyTypes = rollup.keys().stream()
                 .<Class<?>>map(key -> key.getDataType().isNumeric() ? Long.class : key.getType())
                 .toList();
-        int sumColumns = rollup.sums().size();
+        List<Field<?>> sumColumns = rollup.sums();
         int startColumn = keyTypes.indexOf(LocalDate.class);
         Rows.forEach(sql.selectFrom(rollup.table()).where(rollup.startingIn(days)), row -> {
             List<Object> key = new ArrayList<>(keyTypes.size());
             for (Class<?> type : keyTypes) {
-                key.add(row.getObject(key.size() + 1, type));
+                int column = key.size() + 1;
+                key.add(
+                        type == LocalDate.class
+                                ? row.getObject(column, type)
+                                : type == Long.class ? row.getLong(column) : row.getString(column));
             }
-            BigDecimal[] sums = balance(rollup, key, (LocalDate) key.get(startColumn), sumColumns);
+            BigDecimal[] sums = balance(rollup, key, (LocalDate) key.get(startColumn), sumColumns.size());
             for (int i = 0; i < sums.length; i++) {
-                sums[i] = sums[i].subtract(row.getBigDecimal(key.size() + i + 1));
+                int column = key.size() + i + 1;
+                sums[i] = sums[i].subtract(
+                        sumColumns.get(i).getType() == Long.class
+                                ? BigDecimal.valueOf(row.getLong(column))
+                                : row.getBigDecimal(column));
             }
         });
     }

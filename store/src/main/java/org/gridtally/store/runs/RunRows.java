@@ -5,6 +5,7 @@ import static org.gridtally.core.run.Run.UNKNOWN;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.gridtally.core.run.JobId;
+import org.gridtally.core.run.Owner;
 import org.gridtally.core.run.Run;
 import org.gridtally.core.run.State;
 import org.gridtally.store.db.RowSink;
@@ -57,30 +58,50 @@ public final class RunRows {
                 .endRow();
     }
 
-    /** Reads a row of {@code select(RUN.fields())}. */
+    /**
+     * Reads a row of {@code select(RUN.fields())}, from left to right: to go back, the driver starts the row again.
+     */
     public static Run read(ResultSet row, Dictionary dictionary) throws SQLException {
+        JobId id = new JobId(row.getLong(3), row.getInt(4));
+        long startS = row.getLong(5);
+        long endS = row.getLong(6);
+        Owner owner = dictionary.owner(row.getInt(7));
+        long wallS = row.getLong(9);
+        int cores = row.getInt(10);
         int inferred = row.getInt(11);
+        State state = State.ofCode(row.getInt(12));
+        long submitS = optional(row, 13);
+        long cpuMs = optional(row, 14);
+        int requestedCores = (int) optional(row, 15);
+        int gpus = (int) optional(row, 16);
+        int nodeCount = (int) optional(row, 17);
+        long memoryMib = optional(row, 18);
+        long peakMemoryKib = optional(row, 19);
+        long timeLimitS = optional(row, 20);
+        long energyJ = optional(row, 21);
+        int exitCode = (int) optional(row, 22);
+        int exitSignal = (int) optional(row, 23);
         return new Run(
-                dictionary.owner(row.getInt(7)),
-                new JobId(row.getLong(3), row.getInt(4)),
+                owner,
+                id,
                 (inferred & RAW_ID) != 0,
-                optional(row, 13),
-                row.getLong(5),
-                row.getLong(6),
-                (inferred & WALL_INFERRED) != 0 ? UNKNOWN : row.getLong(9),
-                optional(row, 14),
-                (inferred & CORES_INFERRED) != 0 ? UNKNOWN : row.getInt(10),
-                (int) optional(row, 15),
-                (int) optional(row, 16),
-                (int) optional(row, 17),
+                submitS,
+                startS,
+                endS,
+                (inferred & WALL_INFERRED) != 0 ? UNKNOWN : wallS,
+                cpuMs,
+                (inferred & CORES_INFERRED) != 0 ? UNKNOWN : cores,
+                requestedCores,
+                gpus,
+                nodeCount,
                 row.getString(24),
-                optional(row, 18),
-                optional(row, 19),
-                optional(row, 20),
-                optional(row, 21),
-                State.ofCode(row.getInt(12)),
-                (int) optional(row, 22),
-                (int) optional(row, 23),
+                memoryMib,
+                peakMemoryKib,
+                timeLimitS,
+                energyJ,
+                state,
+                exitCode,
+                exitSignal,
                 row.getString(25));
     }
 
