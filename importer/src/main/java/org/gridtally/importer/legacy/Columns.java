@@ -3,6 +3,7 @@ package org.gridtally.importer.legacy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ final class Columns {
         for (char separator : new char[] {'|', ';', '\t', ',', BLANKS}) {
             if (separator == BLANKS || separates(separator, line, lines.get(row))) {
                 Columns columns = separator == BLANKS
-                        ? aligned(line, lines.subList(firstRow, row), lines.get(row), headings)
+                        ? aligned(line, lines.subList(firstRow, row), fullerRow(lines, row), headings)
                         : new Columns(line, separator, List.of());
                 columns.name(above, below, headings);
                 columns.firstRow = firstRow;
@@ -158,6 +159,18 @@ final class Columns {
                                 && heading.cells('\t').size() == row.cells('\t').size()));
     }
 
+    /** The first row, or the next if that has more figures: a total that comes first may leave cells empty. */
+    private static Line fullerRow(List<Line> lines, int first) {
+        return lines.stream()
+                .skip(first)
+                .filter(line -> !line.isEmpty())
+                .limit(2)
+                .max(Comparator.comparingLong(line -> line.words().stream()
+                        .filter(word -> isNumber(word.text()))
+                        .count()))
+                .orElseThrow();
+    }
+
     /** A rule of dashes under each heading marks the columns best. Otherwise the first row does. */
     private static Columns aligned(Line heading, List<Line> rules, Line row, Headings headings) {
         List<Line.Word> marks = rules.stream()
@@ -166,7 +179,6 @@ final class Columns {
                 .findFirst()
                 .orElseGet(() -> rowWords(row));
         List<Line.Word> phrases = phrases(heading.words(), headings);
-        // A total that comes first may leave cells empty.
         boolean apart = phrases.size() > marks.size()
                 && IntStream.range(1, phrases.size())
                         .allMatch(i -> phrases.get(i - 1).distance(phrases.get(i)) > 1);

@@ -23,6 +23,12 @@ final class Periods {
     private static final Pattern DAY_OR_MONTH_FIRST =
             Pattern.compile("(?<![\\d/-])\\d\\d?([/-])\\d\\d?\\1\\d{4}(?!\\d)");
     private static final Pattern TIME_OF_DAY = Pattern.compile("(?<!\\d)\\d\\d?:\\d\\d(:\\d\\d)?(?!\\d)");
+    /** Its digit is not the day in "Tier-2 June 2010". */
+    private static final Pattern TIER = Pattern.compile("(?i)(tier[- _]?|lcg|(?<![a-z\\d])t)[0-3](?!\\d)");
+    /** Any other word beside a year could be a month in another language. */
+    private static final Pattern WHOLE_YEAR = Pattern.compile(
+            "(?i).*(year|annual).*|(.*(?<![a-z])(for|in|period|usage|report))?\\P{L}*\0(\\.\\w+)*\\P{L}*");
+
     private static final Pattern PRINT_DATE = Pattern.compile(
             "(?i)\\b(generated|printed|created|produced|run) (on|at)\\b|^\\W*(generated|printed|created)\\b");
     /** What is left of "1-15 June 2010", "Jan-Mar 2010", "2010-W23" or "Q2 2010" once the date is taken out. */
@@ -129,7 +135,9 @@ final class Periods {
     }
 
     private Optional<DayRange> read(Line line) {
-        StringBuilder rest = new StringBuilder(TIME_OF_DAY.matcher(line.text()).replaceAll(" "));
+        String text = TIME_OF_DAY.matcher(line.text()).replaceAll(" ");
+        StringBuilder rest = new StringBuilder(
+                layout.dateFormat().isPresent() ? text : TIER.matcher(text).replaceAll("tier"));
         List<DayRange> dates;
         try {
             dates = take(
@@ -142,9 +150,7 @@ final class Periods {
             return Optional.empty();
         }
         if (dates.size() > 2
-                || (layout.dateFormat().isEmpty()
-                        && layout.periodLength().isEmpty()
-                        && PART_OF_A_DATE.matcher(rest).find())) {
+                || (layout.dateFormat().isEmpty() && layout.periodLength().isEmpty() && isPartOfADate(dates, rest))) {
             throw line.needs(
                     Text.quoted(line.text().strip()) + " is not plainly one date, or a first and a last",
                     "date_format or period_length");
@@ -168,6 +174,12 @@ final class Periods {
                     "the period may end with " + last + " or just before it", "last_day_included = true or false");
         }
         return Optional.of(range(line, dates, layout.lastDayIncluded().orElse(true)));
+    }
+
+    private static boolean isPartOfADate(List<DayRange> dates, CharSequence rest) {
+        return PART_OF_A_DATE.matcher(rest).find()
+                || (dates.contains(Period.YEAR.around(dates.get(0).first()))
+                        && !WHOLE_YEAR.matcher(rest).matches());
     }
 
     /** 06/07/2010 is read only if the line leaves one way to read it. */

@@ -110,7 +110,8 @@ final class ReportFile {
                                                         + " is multiplied by cores",
                                                 "wall_includes_cores = true or false")))
                         .orElse(false);
-        List<TableBody.Row> rows = body.rows();
+        List<TableBody.Row> rows =
+                body.rows(tool == Tool.SLURMACCT ? Optional.of(this::noteRowless) : Optional.empty());
         Slot slot = new Slot(layout.cluster().orElseGet(defaultCluster), tool.batchSystem(layout), days);
         String partition = tool.partition(header);
         long resolutionMs = rows.stream()
@@ -146,6 +147,11 @@ final class ReportFile {
         }
     }
 
+    private void noteRowless(long jobs) {
+        notes.add(name + ": the total has " + Text.counted(jobs, "job")
+                + " more than the rows, which count. slurmacct prints no row for a user whose jobs took no time.");
+    }
+
     private LegacyRow row(TableBody.Row row, Slot slot, String partition, boolean wallIsCoreTime) {
         Map<Role, String> names = row.names();
         Owner owner = new Owner(
@@ -159,7 +165,9 @@ final class ReportFile {
         Function<Role, Optional<BigDecimal>> figure =
                 role -> Optional.ofNullable(row.figures().get(role)).map(Printed::value);
         BigDecimal jobs = figure.apply(Role.JOBS).orElseThrow();
-        Optional<BigDecimal> avgCores = figure.apply(Role.AVG_CORES).filter(cores -> cores.signum() > 0);
+        // slurmacct weights its average by time, so it does not give the sum of the jobs' cores.
+        Optional<BigDecimal> avgCores =
+                figure.apply(Role.AVG_CORES).filter(cores -> cores.signum() > 0 && tool != Tool.SLURMACCT);
         Optional<BigDecimal> wall = wallIsCoreTime ? Optional.empty() : figure.apply(Role.WALL);
         Optional<BigDecimal> coreTime = figure.apply(wallIsCoreTime ? Role.WALL : Role.CORE_TIME);
         if (coreTime.isEmpty() && wall.isPresent() && avgCores.isPresent()) {

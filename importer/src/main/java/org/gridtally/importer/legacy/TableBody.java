@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.gridtally.core.Failure;
@@ -61,6 +62,9 @@ final class TableBody {
                 throw notARow(line);
             }
         }
+        if (cells.isEmpty()) {
+            throw columns.heading().fault("the table has no rows, so the file may be cut");
+        }
     }
 
     /** The lines after the last row: the header of the next table, if there is one. */
@@ -68,8 +72,12 @@ final class TableBody {
         return after;
     }
 
-    /** Without the total, which they are checked against. */
-    List<Row> rows() {
+    /**
+     * Without the total, which they are checked against.
+     *
+     * @param rowless takes the number of jobs that only the total has, if the tool is known to leave some out
+     */
+    List<Row> rows(Optional<LongConsumer> rowless) {
         char decimalMark = decimalMark();
         List<Row> rows = new ArrayList<>(
                 cells.stream().map(row -> read(row, decimalMark)).toList());
@@ -103,7 +111,7 @@ final class TableBody {
                 throw row.line.needs("the row has no name", "total_row = \"-\" if it is the total");
             }
         }
-        totals.forEach(total -> check(rows, total));
+        totals.forEach(total -> check(rows, total, rowless));
         return rows;
     }
 
@@ -115,12 +123,15 @@ final class TableBody {
                 .orElse("");
     }
 
-    private void check(List<Row> rows, Row total) {
+    private void check(List<Row> rows, Row total, Optional<LongConsumer> rowless) {
         total.figures.forEach((role, stated) -> {
             Printed sum = rows.stream()
                     .flatMap(row -> Stream.ofNullable(row.figures.get(role)))
                     .reduce(new Printed(BigDecimal.ZERO, BigDecimal.ZERO), Printed::plus);
-            if (role != Role.AVG_CORES && !sum.agreesWith(stated)) {
+            long missing = stated.value().subtract(sum.value()).longValue();
+            if (role == Role.JOBS && missing > 0 && rowless.isPresent()) {
+                rowless.get().accept(missing);
+            } else if (role != Role.AVG_CORES && !sum.agreesWith(stated)) {
                 throw total.line.fault(
                         "the total of " + Text.quoted(column(role).heading()) + " is " + shown(role, stated)
                                 + ", but the rows add up to " + shown(role, sum)

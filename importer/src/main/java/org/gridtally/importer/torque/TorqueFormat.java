@@ -19,6 +19,8 @@ public final class TorqueFormat implements Format {
     /** What comes before a record's type, with 0 for any digit. */
     private static final String STAMP = "00/00/0000 00:00:00;";
 
+    private static final String STAMP_END = ":00;";
+
     /** A damaged line or a few of comment may come first. */
     private static final int LINES_LOOKED_AT = 20;
 
@@ -107,7 +109,7 @@ public final class TorqueFormat implements Format {
         while (at < to && (bytes[at] == ' ' || bytes[at] == '\t')) {
             at++;
         }
-        while (!startsRecord(bytes, at, to)) {
+        while (!startsRecord(STAMP, bytes, at, to)) {
             while (at < to && bytes[at] != ':' && bytes[at] != ';' && bytes[at] != '|' && bytes[at] != ' ') {
                 at++;
             }
@@ -118,13 +120,13 @@ public final class TorqueFormat implements Format {
         return at + STAMP.length();
     }
 
-    private static boolean startsRecord(byte[] bytes, int at, int to) {
-        if (to - at < STAMP.length() + 2 || bytes[at + STAMP.length() + 1] != ';') {
+    private static boolean startsRecord(String stamp, byte[] bytes, int at, int to) {
+        if (to - at < stamp.length() + 2 || bytes[at + stamp.length() + 1] != ';') {
             return false;
         }
-        for (int i = 0; i < STAMP.length(); i++) {
+        for (int i = 0; i < stamp.length(); i++) {
             byte found = bytes[at + i];
-            char wanted = STAMP.charAt(i);
+            char wanted = stamp.charAt(i);
             if (wanted == '0' ? found < '0' || found > '9' : found != wanted) {
                 return false;
             }
@@ -135,10 +137,12 @@ public final class TorqueFormat implements Format {
     /** A server that stops in the middle of a line goes on there with its next record, which would be lost unseen. */
     private static void refuseSecondRecord(byte[] bytes, int from, int to) {
         for (int at = Pairs.find(bytes, from, to, ';'); at < to; at = Pairs.find(bytes, at + 1, to, ';')) {
-            int stampAt = at + 1 - STAMP.length();
-            if (stampAt >= from && startsRecord(bytes, stampAt, to)) {
+            // The end of a stamp is enough, since its start may be lost with the newline.
+            int stampAt = at + 1 - STAMP_END.length();
+            if (stampAt >= from && startsRecord(STAMP_END, bytes, stampAt, to)) {
+                int shownAt = Math.max(from, at + 1 - STAMP.length());
                 throw new BadValue("a second record starts within the line: put a newline before "
-                        + Text.quoted(new String(bytes, stampAt, STAMP.length() + 2, UTF_8)));
+                        + Text.quoted(new String(bytes, shownAt, at + 3 - shownAt, UTF_8)));
             }
         }
     }

@@ -120,6 +120,14 @@ class LegacyFormatTest {
                 .hasMessageContaining("line 8: this slurmacct report is not of all");
     }
 
+    @Test
+    void slurmacctCountsJobsThatTookNoTimeInItsTotalAlone() {
+        Read read = Read.of(SLURMACCT.replace("(All)       12", "(All)       15"));
+        assertThat(read.reports().get(0).jobs()).isEqualTo(12);
+        assertThat(read.findings().notes()).anyMatch(note -> note.contains("3 jobs more than the rows"));
+        assertThatThrownBy(() -> only(SLURMACCT.replaceAll(" bob.*", ""))).hasMessageContaining("add up to 200");
+    }
+
     static Stream<String> spellings() {
         return Stream.of(
                 TABLE,
@@ -186,6 +194,9 @@ class LegacyFormatTest {
             06/01/2010 - 06/30/2010                           | unit=hours              | 2010-06
             Tier-2, 01.06.2010                                | unit=hours              | 2010-06-01
             Year 2010                                         | unit=hours              | 2010
+            Usage for 2010                                    | unit=hours              | 2010
+            Tier-2 June 2010                                  | unit=hours              | 2010-06
+            EXAMPLE-LCG2 June 2010                            | unit=hours              | 2010-06
             2010-01 to 2010-03                                | unit=hours              | 2010-01-01 to 2010-03-31
             2010-06-01 to 2010-07-01                          | last_day_included=false | 2010-06
             06/07/10                                          | date_format=dd/MM/yy    | 2010-07-06
@@ -290,8 +301,15 @@ class LegacyFormatTest {
             byte[] bytes = Read.damaged(whole.getBytes(UTF_8), random);
             String text = new String(bytes, UTF_8);
             try {
-                List<LegacyReport> reports = Read.of("input", bytes, SITE).reports();
-                assertThat(reports).as(text).allMatch(report -> report.jobs() == jobsPerTable);
+                Read read = Read.of("input", bytes, SITE);
+                List<LegacyReport> reports = read.reports();
+                assertThat(reports)
+                        .as(text)
+                        .allMatch(report -> report.jobs() == jobsPerTable
+                                || read.findings()
+                                        .notes()
+                                        .toString()
+                                        .contains(" " + (jobsPerTable - report.jobs()) + " job"));
                 assertThat(reports.size())
                         .as(text)
                         .isGreaterThanOrEqualTo(
