@@ -19,6 +19,7 @@ import picocli.CommandLine.Parameters;
 public final class Bench implements Callable<Integer> {
     enum Part {
         IMPORT,
+        EGI,
         FILE,
         POLL,
         TELEMETRY
@@ -47,6 +48,7 @@ public final class Bench implements Callable<Integer> {
             for (Part part : parts.isEmpty() ? List.of(Part.values()) : parts) {
                 switch (part) {
                     case IMPORT -> new ImportBench(stage, jobs).run();
+                    case EGI -> new EgiBench(stage, jobs).run();
                     case FILE -> new FileBench(stage, jobs).run();
                     case POLL -> new PollBench(stage, jobs).run();
                     case TELEMETRY -> new TelemetryBench(stage, jobs).run();

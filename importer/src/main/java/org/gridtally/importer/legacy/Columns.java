@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.gridtally.core.Text;
 import org.gridtally.core.legacy.Role;
 
@@ -243,7 +244,17 @@ final class Columns {
     }
 
     private List<String> texts(Line line) {
-        return separator == BLANKS ? byPlace(line.words()) : line.cells(separator);
+        return separator == BLANKS
+                ? byPlace(
+                        line.runs().stream().flatMap(run -> partsOf(run, line)).toList())
+                : line.cells(separator);
+    }
+
+    /** Words with single blanks between them stay together if they stand above one column only. */
+    private Stream<Line.Word> partsOf(Line.Word run, Line line) {
+        return places.stream().filter(place -> place.distance(run) < 0).count() == 1
+                ? Stream.of(run)
+                : line.words().stream().filter(word -> word.distance(run) < 0);
     }
 
     private List<String> byPlace(List<Line.Word> words) {

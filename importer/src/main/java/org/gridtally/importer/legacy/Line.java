@@ -20,6 +20,7 @@ record Line(int number, String text) {
     }
 
     private static final Pattern WORD = Pattern.compile("\\S+");
+    private static final Pattern RUN = Pattern.compile("\\S++(?: \\S++)*+");
     private static final int TAB_STOP = 8;
 
     /** Empty lines and rules have no letter or digit. */
@@ -28,10 +29,19 @@ record Line(int number, String text) {
     }
 
     List<Word> words() {
+        return find(WORD);
+    }
+
+    /** Stretches of words with single blanks between them. */
+    List<Word> runs() {
+        return find(RUN);
+    }
+
+    private List<Word> find(Pattern pattern) {
         StringBuilder shown = new StringBuilder();
         text.chars()
                 .forEach(c -> shown.append(c == '\t' ? " ".repeat(TAB_STOP - shown.length() % TAB_STOP) : (char) c));
-        return WORD.matcher(shown)
+        return pattern.matcher(shown)
                 .results()
                 .map(word -> new Word(word.group(), word.start(), word.end()))
                 .toList();
