@@ -8,9 +8,11 @@ import org.gridtally.importer.sacct.value.Timestamps;
 /** The columns of text output, in order. */
 final class Layout {
     private final List<Column> columns;
+    private final Kind[] kinds;
 
     Layout(List<Column> columns) {
         this.columns = List.copyOf(columns);
+        this.kinds = columns.stream().map(Column::kind).toArray(Kind[]::new);
     }
 
     /** Reads sacct's format list. */
@@ -34,11 +36,11 @@ final class Layout {
     }
 
     int size() {
-        return columns.size();
+        return kinds.length;
     }
 
     Kind kind(int column) {
-        return columns.get(column).kind();
+        return kinds[column];
     }
 
     String name(int column) {

@@ -28,7 +28,8 @@ public final class SacctFormat implements Format {
     public boolean recognises(Input input, ReadOptions options) {
         return !options.fields().isEmpty()
                 || linesAboveJson(input.head(), List.of()).isPresent()
-                || Spelling.detect(input.head(), List.of()).isPresent();
+                || Spelling.detect(input.head(), List.of()).isPresent()
+                || hasBareReturns(input.head(), List.of());
     }
 
     @Override
@@ -37,6 +38,10 @@ public final class SacctFormat implements Format {
         if (linesAboveJson.isPresent()) {
             new JsonReader(input, options, sink).read(linesAboveJson.getAsInt());
             return;
+        }
+        if (hasBareReturns(input.head(), options.fields())) {
+            throw new Failure("its lines end with a carriage return alone, as in a spreadsheet's \"CSV (Macintosh)\"."
+                    + " Save it again as plain CSV, or pass it through: tr '\\r' '\\n'");
         }
         Spelling spelling = Spelling.detect(input.head(), options.fields()).orElseThrow(() -> unrecognised(options));
         Optional<String> shortcoming = spelling.splitter().layout().shortcoming();
@@ -61,6 +66,12 @@ public final class SacctFormat implements Format {
                                 .isEmpty());
         long above = found ? head.substring(0, opening.start()).lines().count() : 0;
         return found && above <= MAX_LINES_ABOVE_JSON ? OptionalInt.of((int) above) : OptionalInt.empty();
+    }
+
+    private static boolean hasBareReturns(String head, List<String> fields) {
+        return head.indexOf('\n') < 0
+                && head.strip().indexOf('\r') >= 0
+                && Spelling.detect(head.replace('\r', '\n'), fields).isPresent();
     }
 
     private static Failure unrecognised(ReadOptions options) {

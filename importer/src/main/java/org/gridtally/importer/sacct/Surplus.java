@@ -3,6 +3,7 @@ package org.gridtally.importer.sacct;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.gridtally.importer.sacct.value.Timestamps;
 
 /**
@@ -30,13 +31,14 @@ final class Surplus {
                     .split(" ", -1));
 
     private final Layout layout;
-    private final String delimiter;
+    private final boolean commas;
     private final Pieces pieces;
     private final Row row;
     private final Timestamps timestamps;
     private final int[] bounds;
     private final BitSet deadEnds = new BitSet();
     private final boolean oneTaker;
+    private final boolean[] takers;
     private final boolean[] alwaysFilled;
     private final int nodeList;
     private final int nodeCount;
@@ -47,23 +49,21 @@ final class Surplus {
 
     Surplus(Layout layout, String delimiter, Pieces pieces, Row row, Timestamps timestamps) {
         this.layout = layout;
-        this.delimiter = delimiter;
+        this.commas = delimiter.equals(",");
         this.pieces = pieces;
         this.row = row;
         this.timestamps = timestamps;
         this.bounds = new int[layout.size() + 1];
-        int takers = 0;
-        for (Column column : layout.columns()) {
-            takers += column.kind().mayHold(delimiter) ? 1 : 0;
+        this.takers = new boolean[layout.size()];
+        this.alwaysFilled = new boolean[layout.size()];
+        for (int i = 0; i < layout.size(); i++) {
+            takers[i] = layout.kind(i).mayHold(delimiter);
+            alwaysFilled[i] = ALWAYS_FILLED.contains(layout.name(i));
         }
-        this.oneTaker = takers <= 1;
+        this.oneTaker = IntStream.range(0, takers.length).filter(i -> takers[i]).count() <= 1;
         boolean countHelps = Kind.HOSTS.mayHold(delimiter) && layout.has("NodeList") && layout.has("NNodes");
         this.nodeList = countHelps ? layout.find("NodeList") : Row.ABSENT;
         this.nodeCount = countHelps ? layout.find("NNodes") : Row.ABSENT;
-        this.alwaysFilled = new boolean[layout.size()];
-        for (int i = 0; i < alwaysFilled.length; i++) {
-            alwaysFilled[i] = ALWAYS_FILLED.contains(layout.name(i));
-        }
     }
 
     /** Leaves the reading in the row if there is just one. Returns how many there are, counting up to two. */
@@ -155,12 +155,12 @@ final class Surplus {
 
     /** Whether a column is a TRES list whose items the delimiter has parted. */
     private boolean isItems(int column) {
-        return column < layout.size() && layout.kind(column) == Kind.TRES && delimiter.equals(",");
+        return commas && column < layout.size() && layout.kind(column) == Kind.TRES;
     }
 
     private int mostPieces(Kind kind, int column, int used) {
         int left = spare - used + 1;
-        if (!kind.mayHold(delimiter) || (kind == Kind.PARTITION && !lenient)) {
+        if (!takers[column] || (kind == Kind.PARTITION && !lenient)) {
             return 1;
         }
         if (isItems(column)) {

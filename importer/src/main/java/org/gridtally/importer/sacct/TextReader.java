@@ -141,10 +141,10 @@ final class TextReader {
     /** Whether free text took in so much surplus that it is more likely the next row, whose newline was lost. */
     private boolean swallowedRow() {
         Layout layout = splitter.layout();
+        Row row = splitter.row();
+        int longestHarmless = layout.size() + "1000000000".length();
         for (int column = 0; column < layout.size(); column++) {
-            Row row = splitter.row();
-            int length = row.rawTo(column) - row.rawFrom(column);
-            if (layout.kind(column) == Kind.FREE_TEXT && length > layout.size() + "1000000000".length()) {
+            if (layout.kind(column) == Kind.FREE_TEXT && row.rawTo(column) - row.rawFrom(column) > longestHarmless) {
                 String text = row.select(column).text();
                 if (splitter.delimitersIn(text) >= layout.size() - 1
                         && TIME.matcher(text).find()) {

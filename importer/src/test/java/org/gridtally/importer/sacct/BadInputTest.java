@@ -1,8 +1,10 @@
 package org.gridtally.importer.sacct;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -235,6 +237,15 @@ class BadInputTest {
             assertThat(new SacctFormat().recognises(Input.open(name, in), Reading.options("UTC")))
                     .isFalse();
         }
+    }
+
+    @Test
+    void linesThatEndWithACarriageReturnAloneAreNamedAsTheCause() throws IOException {
+        String text = (HEADER + job("1", "a")).replace('\n', '\r');
+        Input input = Input.open("input", new ByteArrayInputStream(text.getBytes(UTF_8)));
+
+        assertThat(new SacctFormat().recognises(input, Reading.options("UTC"))).isTrue();
+        assertThatThrownBy(() -> Reading.of(text)).hasMessageContaining("carriage return alone");
     }
 
     @Test

@@ -1,12 +1,16 @@
 package org.gridtally.importer.sacct.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,6 +113,34 @@ class ValuesTest {
                     .isEqualTo(time.withEarlierOffsetAtOverlap().toEpochSecond());
             assertThat(clock.later(stamp))
                     .isEqualTo(time.withLaterOffsetAtOverlap().toEpochSecond());
+        }
+    }
+
+    @Test
+    void aTimeWithAnyOneByteChangedIsReadAsTheJdkReadsItOrNotAtAll() {
+        Timestamps timestamps = new Timestamps();
+        ZoneClock utc = new ZoneClock(ZoneId.of("UTC"));
+        for (String time : List.of("2024-02-29T23:59:59", "2025-11-30T09:00:00")) {
+            // The year's last digit and all after it, but for the T, which may also be a blank.
+            for (int at = 3; at < time.length(); at += at == 9 ? 2 : 1) {
+                for (int value = 0; value < 256; value++) {
+                    byte[] bytes = time.getBytes(UTF_8);
+                    bytes[at] = (byte) value;
+                    String text = new String(bytes, UTF_8);
+
+                    assertThat(utc.earlier(timestamps.parse(bytes, 0, bytes.length)))
+                            .as(text)
+                            .isEqualTo(jdkEpochS(text));
+                }
+            }
+        }
+    }
+
+    private static long jdkEpochS(String text) {
+        try {
+            return LocalDateTime.parse(text).toEpochSecond(ZoneOffset.UTC);
+        } catch (DateTimeException notATime) {
+            return Quantities.BAD;
         }
     }
 
