@@ -130,7 +130,8 @@ final class Freshness {
         List<SpoolFiles.Seen> files = SpoolFiles.in(sql, spool.folder());
         Optional<Long> lastS = Attempts.lastSuccessS(sql, "", Attempts.Kind.SPOOL);
         remarks.add("Spool " + spool.folder() + ": " + Text.counted(files.size(), "file") + " read"
-                + lastS.map(last -> "; the last import from a spool was at " + time(last)).orElse("") + ".");
+                + lastS.map(last -> "; the last import from a spool was at " + time(last))
+                        .orElse("") + ".");
         if (spool.staleAfter()
                 .filter(allowed -> nowS - lastS.orElse(0L) > allowed.toSeconds())
                 .isPresent()) {
