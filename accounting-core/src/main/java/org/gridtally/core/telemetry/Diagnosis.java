@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -117,7 +118,7 @@ public final class Diagnosis {
 
     /** False if too little time was measured to tell. */
     private boolean idleCores(List<Series> busy) {
-        java.util.LongSummaryStatistics times = busy.stream()
+        LongSummaryStatistics times = busy.stream()
                 .flatMap(series -> series.points().stream())
                 .mapToLong(Point::epochS)
                 .summaryStatistics();

@@ -2,6 +2,7 @@ package org.gridtally.bench.telemetry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -104,7 +105,7 @@ public final class Cluster {
                         .toArray());
         StringBuilder row = new StringBuilder();
         for (int hourS = 0; hourS < seconds; hourS += 3600) {
-            try (OutputStream out = new java.io.BufferedOutputStream(
+            try (OutputStream out = new BufferedOutputStream(
                     Files.newOutputStream(folder.resolve(sampler + "." + (START_S + hourS))), 1 << 20)) {
                 out.write(columns.stream()
                         .map(Spec::name)

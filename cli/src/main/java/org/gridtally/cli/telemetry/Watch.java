@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.gridtally.cli.Context;
 import org.gridtally.core.Failure;
 import org.gridtally.store.telemetry.TelemetryModule;
@@ -26,7 +27,7 @@ final class Watch implements Runnable {
     @Override
     public synchronized void run() {
         // A stray file would otherwise fill the log.
-        Set<String> said = java.util.concurrent.ConcurrentHashMap.newKeySet();
+        Set<String> said = ConcurrentHashMap.newKeySet();
         Set<String> known = saidLastTime;
         saidLastTime = said;
         Setup setup = TelemetrySettings.setup(context, Optional.empty(), message -> {

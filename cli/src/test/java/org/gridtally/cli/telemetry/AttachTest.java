@@ -110,6 +110,16 @@ class AttachTest {
     }
 
     @Test
+    void readsPrmonAsASpreadsheetSavesIt() {
+        String text = "Time; wtime; pss\r\n" + (T0 + 10) + "; 10; 1.5E+03\r\n";
+        site.cli
+                .run("telemetry", "attach", "8_1", site.cli.file("prmon.csv", text))
+                .ok();
+        assertThat(site.stored("SELECT peak / 1024 FROM staff_telemetry_summary WHERE metric = 'pss'"))
+                .containsExactly("1500");
+    }
+
+    @Test
     void keepsTwoFilesOfOneNameAndTakesThemOffAgain() {
         site.cli
                 .run(

@@ -77,6 +77,9 @@ class PoolTest {
         assertThat(Files.readAllLines(calls).get(2)).contains("--array=3 ", "--partition=short");
         assertThat(Files.readAllLines(calls).get(3)).contains("--dependency=afterany:101:103");
         assertThat(site.cli.run("pool", "load", 1).ok().err()).contains("2 new samples");
+        // Running a finished task again leaves nothing more to load.
+        site.cli.run("pool", "run", 1, 0).ok();
+        assertThat(site.parquet.resolve("_work/pools/1/load.done")).exists();
     }
 
     @Test

@@ -18,7 +18,7 @@ import org.gridtally.core.telemetry.Series.Name;
 final class Prmon {
     private static final double MAX_S = 4_102_444_800.0;
     private static final double MAX_COUNT = 1e18;
-    private static final String SEPARATOR = "[\t,;]| +";
+    private static final String SEPARATOR = " *[\t,;] *| +";
     /** The network counters are the whole host's. */
     private static final Map<String, Name> BYTE_COUNTERS = Map.of(
             "rchar", new Name("io_read", "io", "bytes/s"),
@@ -103,7 +103,7 @@ final class Prmon {
             return Double.NaN;
         }
         return measures.checked(
-                text.matches("\\d{1,20}(\\.\\d*)?") ? Double.parseDouble(text) : Double.NaN,
+                text.matches("\\d{1,20}(\\.\\d*)?([eE]\\+?\\d\\d?)?") ? Double.parseDouble(text) : Double.NaN,
                 0,
                 max,
                 "line " + row.line + ": " + column,

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -124,8 +125,7 @@ final class Slurm {
     }
 
     private static Future<String> drain(InputStream stream) {
-        java.util.concurrent.FutureTask<String> text =
-                new java.util.concurrent.FutureTask<>(() -> new String(stream.readAllBytes(), UTF_8));
+        FutureTask<String> text = new FutureTask<>(() -> new String(stream.readAllBytes(), UTF_8));
         Thread reader = new Thread(text);
         reader.setDaemon(true);
         reader.start();

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -89,7 +90,7 @@ public final class SlurmPools implements Pools {
     private static List<List<String>> share(List<Path> files, int maxTasks) {
         record Load(int task, long bytes) {}
         List<List<String>> tasks = new ArrayList<>();
-        java.util.PriorityQueue<Load> loads = new java.util.PriorityQueue<>(Comparator.comparingLong(Load::bytes));
+        PriorityQueue<Load> loads = new PriorityQueue<>(Comparator.comparingLong(Load::bytes));
         for (Path file : files) {
             Load least = tasks.size() < maxTasks ? new Load(tasks.size(), 0) : loads.remove();
             if (least.task == tasks.size()) {
@@ -205,7 +206,9 @@ public final class SlurmPools implements Pools {
                     plan.cluster(),
                     plan.tasks().get(task).stream().map(Path::of).toList(),
                     plan.mode());
-            Files.deleteIfExists(pool.loadedMarker());
+            if (reading.rows() > 0) {
+                Files.deleteIfExists(pool.loadedMarker());
+            }
             if (reading.failedFiles() == 0 && !Files.exists(pool.doneMarker(task))) {
                 Json.write(pool.doneMarker(task), reading);
             }
