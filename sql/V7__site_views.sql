@@ -117,6 +117,8 @@ FROM staff_bin;
 -- ---- Fullness
 
 -- Slurm's account of a cluster's size, day by day, as far as the collector has read it.
+-- Here and in public_node_down, a LIMIT that is never reached keeps a query's filters and groups out of the join. With
+-- them MariaDB would try every event against every day, and not look up the days of each.
 CREATE OR REPLACE VIEW site_event_day AS
 SELECT d.day, d.month_start, k.cluster, k.nodes, k.cpus, k.gpus,
   LEAST(COALESCE(k.end_s, UNIX_TIMESTAMP()), d.start_s + 86400) - GREATEST(k.start_s, d.start_s) AS seconds,
@@ -125,9 +127,11 @@ SELECT d.day, d.month_start, k.cluster, k.nodes, k.cpus, k.gpus,
 FROM cluster_capacity k
 LEFT JOIN collector_state s ON s.cluster = k.cluster
 STRAIGHT_JOIN calendar_day d ON d.day BETWEEN DATE '1970-01-01' + INTERVAL k.start_s DIV 86400 DAY
-  AND DATE '1970-01-01' + INTERVAL (COALESCE(k.end_s, UNIX_TIMESTAMP()) - 1) DIV 86400 DAY;
+  AND DATE '1970-01-01' + INTERVAL (COALESCE(k.end_s, UNIX_TIMESTAMP()) - 1) DIV 86400 DAY
+LIMIT 9223372036854775807;
 
 -- A day's mean capacity is Slurm's where the collector has it, and else the configuration's. NULL is unknown.
+-- Here and in public_load, '+ 0' makes MariaDB look the sums up by their day, and not by their cluster.
 CREATE OR REPLACE VIEW site_capacity_day AS
 SELECT d.day, d.month_start, d.seconds, s.cluster_id, s.cluster,
   COALESCE(e.cores, own.cores, other.cores) AS cores, COALESCE(e.gpus, own.gpus, other.gpus) AS gpus
@@ -138,7 +142,7 @@ LEFT JOIN (
     1e0 * SUM(v.gpus * v.seconds) / SUM(v.seconds) AS gpus
   FROM site_event_day v JOIN cluster c ON c.cluster = v.cluster
   WHERE v.cpus > 0 AND v.seconds > 0
-  GROUP BY v.day, c.cluster_id) e ON e.day = d.day AND e.cluster_id = s.cluster_id
+  GROUP BY v.day, c.cluster_id) e ON e.day = d.day AND e.cluster_id + 0 = s.cluster_id
 LEFT JOIN site_capacity own ON own.cluster = s.cluster AND d.day BETWEEN own.first_day AND own.last_day
 LEFT JOIN site_capacity other
   ON other.cluster = '' AND own.entry_no IS NULL AND d.day BETWEEN other.first_day AND other.last_day;
@@ -163,7 +167,7 @@ LEFT JOIN (
   SELECT period_start, cluster_id, SUM(spread_core_ms) AS core_ms, SUM(spread_gpu_ms) AS gpu_ms,
     SUM(spread_energy_j) AS energy_j
   FROM rollup_vo WHERE period_kind = 'day'
-  GROUP BY period_start, cluster_id) u ON u.period_start = k.day AND u.cluster_id = k.cluster_id;
+  GROUP BY period_start, cluster_id) u ON u.period_start = k.day AND u.cluster_id + 0 = k.cluster_id;
 
 -- ---- Pledges
 
@@ -330,8 +334,9 @@ CREATE OR REPLACE VIEW staff_outage AS
 SELECT e.cluster, e.node, e.start_s, COALESCE(e.end_s, s.events_cursor_s, UNIX_TIMESTAMP()) AS end_s,
   TIMESTAMP '1970-01-01 00:00:00' + INTERVAL e.start_s SECOND AS started,
   COALESCE(e.end_s, s.events_cursor_s, UNIX_TIMESTAMP()) - e.start_s AS down_s, e.end_s IS NULL AS ongoing,
-  NOT EXISTS (SELECT 1 FROM node_event earlier WHERE earlier.end_s = e.start_s AND earlier.cluster = e.cluster
-    AND earlier.node = e.node AND earlier.start_s < e.start_s AND earlier.kind <> 'off') AS begins_outage,
+  NOT EXISTS (SELECT 1 FROM node_event earlier FORCE INDEX (node_event_by_end)
+    WHERE earlier.end_s = e.start_s AND earlier.cluster = e.cluster AND earlier.node = e.node
+      AND earlier.start_s < e.start_s AND earlier.kind <> 'off') AS begins_outage,
   e.kind, e.state, e.cpus, e.reason
 FROM node_event e
 LEFT JOIN collector_state s ON s.cluster = e.cluster
@@ -346,12 +351,13 @@ WHERE e.kind <> 'off';
 --       WHERE day BETWEEN :from AND :to) down,
 --     (SELECT SUM(node_s) AS node_s FROM public_node_time WHERE day BETWEEN :from AND :to) up
 CREATE OR REPLACE VIEW public_node_down AS
-SELECT d.day, d.month_start, e.cluster, e.node, e.kind, e.cpus,
+SELECT d.day, e.cluster, e.node, e.kind,
   GREATEST(0, LEAST(e.end_s, d.start_s + 86400) - GREATEST(e.start_s, d.start_s)) AS down_s,
   e.start_s >= d.start_s AND e.begins_outage AS outages
 FROM staff_outage e
 STRAIGHT_JOIN calendar_day d ON d.day BETWEEN DATE '1970-01-01' + INTERVAL e.start_s DIV 86400 DAY
-  AND DATE '1970-01-01' + INTERVAL GREATEST(e.start_s, e.end_s - 1) DIV 86400 DAY;
+  AND DATE '1970-01-01' + INTERVAL GREATEST(e.start_s, e.end_s - 1) DIV 86400 DAY
+LIMIT 9223372036854775807;
 
 -- expected_failed_jobs is what the node would have had at the rate of its cluster's other nodes in that month.
 CREATE OR REPLACE VIEW site_node_month AS
@@ -409,12 +415,14 @@ LEFT JOIN owner o ON o.owner_id = r.owner_id
 LEFT JOIN cluster c ON c.cluster_id = r.cluster_id
 LEFT JOIN bin_label l ON l.histogram = 'outcome' AND l.bin = r.state;
 
+-- Runs of the same fate agree in the six counts from done to tasks, so a sum over many needs them once for each fate.
 CREATE OR REPLACE VIEW staff_run AS
 SELECT r.*, TIMESTAMP '1970-01-01 00:00:00' + INTERVAL start_s SECOND AS started,
   TIMESTAMP '1970-01-01 00:00:00' + INTERVAL end_s SECOND AS ended,
   state_code = 1 AS done, state_code IN (2, 3, 5, 6, 7, 8, 9) AND NOT goes_on AS failed,
   state_code = 4 AND NOT goes_on AS cancelled, state_code = 10 OR state_code <> 11 AND goes_on AS requeues,
   (state_code = 10 OR state_code <> 11 AND goes_on) AND NOT ran_before AS requeued_tasks, NOT goes_on AS tasks,
+  4 * state_code + IF(goes_on, 2 + ran_before, state_code = 10 AND ran_before) AS fate,
   (memory_mib - peak_memory_mib) * wall_s AS unused_memory_mib_s,
   CONVERT(CASE
     WHEN state = 'OUT_OF_MEMORY' THEN CONCAT('Ask for more memory: it ran out', COALESCE(CONCAT(' of its ', memory_mib, ' MiB'), ''), '.')
@@ -425,11 +433,12 @@ SELECT r.*, TIMESTAMP '1970-01-01 00:00:00' + INTERVAL start_s SECOND AS started
     WHEN judged AND busy_cores < 0.1 AND NOT gpus > 0 IS TRUE THEN CONCAT(
       'Find what it waits for, such as input, the network or a lock: it kept ', FORMAT(busy_cores, 2), ' of ', asked_cores,
       IF(asked_cores = 1, ' core', ' cores'), ' busy', IF(state = 'TIMEOUT', ' until its time ran out.', '.'))
-    WHEN state = 'TIMEOUT' THEN CONCAT('Ask for more time, or save checkpoints: it reached its limit',
-      COALESCE(CONCAT(' of ', FORMAT(time_limit_s / 60, 0), ' min'), ''), '.')
     WHEN judged AND busy_cores < 0.7 * asked_cores AND GREATEST(1, CEIL(busy_cores - 0.05)) < asked_cores THEN CONCAT(
       'Ask for ', FORMAT(GREATEST(1, CEIL(busy_cores - 0.05)), 0), IF(busy_cores > 1.05, ' cores', ' core'), ', not ', asked_cores,
-      ': it kept ', FORMAT(busy_cores, 1), ' busy on average.')
+      IF(state = 'TIMEOUT', ', and for more time', ''), ': it kept ', FORMAT(busy_cores, 1), ' busy on average',
+      IF(state = 'TIMEOUT', ' until its time ran out.', '.'))
+    WHEN state = 'TIMEOUT' THEN CONCAT('Ask for more time, or save checkpoints: it reached its limit',
+      COALESCE(CONCAT(' of ', FORMAT(time_limit_s / 60, 0), ' min'), ''), '.')
     WHEN judged AND busy_cores < 0.5 AND NOT gpus > 0 IS TRUE THEN CONCAT(
       'Find what it waits for, such as input, the network or a lock: its core was busy ', FORMAT(100 * busy_cores, 0), '% of the time.')
     WHEN judged AND busy_cores > 1.2 * cores THEN CONCAT('Ask for ', FORMAT(CEIL(busy_cores - 0.05), 0),
@@ -466,8 +475,8 @@ CREATE OR REPLACE VIEW staff_owner AS
 SELECT r.period_kind, r.period_start, r.owner_id, c.cluster, r.vo, r.vo_kind, o.account, o.user_name, o.group_name,
   o.partition_name, r.jobs, r.core_ms
 FROM rollup_owner r
-JOIN owner o ON o.owner_id = r.owner_id
-JOIN cluster c ON c.cluster_id = o.cluster_id
+STRAIGHT_JOIN owner o ON o.owner_id = r.owner_id
+STRAIGHT_JOIN cluster c ON c.cluster_id = o.cluster_id
 WHERE r.jobs > 0;
 
 -- ---- Trust. Unmeasured CPU is 1 - measured_core_ms / core_ms in public_usage; unscored nodes are in public_node.
@@ -496,14 +505,15 @@ FROM (SELECT cluster_id, MIN(period_start) AS first_day, MAX(period_start) AS la
   WHERE period_kind = 'day' GROUP BY cluster_id) span
 STRAIGHT_JOIN cluster c ON c.cluster_id = span.cluster_id
 LEFT JOIN collector_state s ON s.cluster = c.cluster
-STRAIGHT_JOIN calendar_day d ON d.day BETWEEN span.first_day AND span.last_day
-WHERE (d.start_s >= s.gap_free_from_s AND d.start_s + 86400 <= s.cursor_s) IS NOT TRUE
+STRAIGHT_JOIN calendar_day d
+WHERE d.day BETWEEN span.first_day AND span.last_day
+  AND (d.start_s >= s.gap_free_from_s AND d.start_s + 86400 <= s.cursor_s) IS NOT TRUE
   AND (SELECT 1 FROM rollup_vo r WHERE r.period_kind = 'day' AND r.period_start = d.day AND r.cluster_id = c.cluster_id
     AND (r.jobs > 0 OR r.spread_wall_ms > 0) LIMIT 1) IS NULL
   AND NOT EXISTS (SELECT 1 FROM legacy_report l WHERE l.cluster_id = c.cluster_id AND d.day BETWEEN l.first_day AND l.last_day);
 
 -- Imports that still count, by the day on which they ran. A line that two imports reject counts twice.
---   SELECT COALESCE(SUM(rejected), 0), COALESCE(SUM(unfinished), 0) FROM public_import WHERE day BETWEEN :from AND :to
+--   SELECT COALESCE(SUM(rejected), 0), COALESCE(SUM(unfinished), 0) FROM public_import
 CREATE OR REPLACE VIEW public_import AS
 SELECT import_id, DATE '1970-01-01' + INTERVAL started_s DIV 86400 DAY AS day, new_runs, corrected, rejected,
   finished_s IS NULL AS unfinished

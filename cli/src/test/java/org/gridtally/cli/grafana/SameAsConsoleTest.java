@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The dashboards give the console's numbers. */
 class SameAsConsoleTest {
@@ -109,6 +110,21 @@ class SameAsConsoleTest {
         assertSame(viewer.panel(page, title, Selection.of(days)), console(days, command.split(" ")), key, figures);
     }
 
+    /** The account exp2 becomes the VO late in the middle of the month. */
+    @ParameterizedTest
+    @ValueSource(strings = {"atlas", "exp2", "late"})
+    void theMostWastefulJobsOfAVoAgree(String vo) {
+        DayRange june = DayRange.parse("2025-06");
+        assertSame(
+                viewer.panel(
+                        "users",
+                        "The 50 jobs that wasted most, last 30 days of the range",
+                        Selection.of(june).with("vo", vo)),
+                console(june, "jobs", "--sort", "waste", "--vo", vo),
+                "Job=job_id",
+                "Wasted core h=wasted_core_hours,Efficiency=efficiency");
+    }
+
     @Test
     void theHeadlinesOfAClusterAgree() {
         Selection east = Selection.of(CUT).with("cluster", "east");
@@ -137,7 +153,28 @@ class SameAsConsoleTest {
     }
 
     @Test
-    void realSlurmOutputGivesSlurmsOwnTotals(@TempDir Path other) throws IOException {
+void legacyTotalsCountInTheAccountingAndNotInTheAnswersThatNeedRuns(@TempDir Path other) {
+    Cli site = new Cli(other).configure("""
+            [[legacy]]
+            unit = "hours"
+            wall_includes_cores = true
+            period_from = "file_name"
+
+            [[benchmark]]
+            per_core = 10
+            """);
+    DayRange days = DayRange.parse("2010");
+    String run = TwoClusters.line("east", "1", "lcms", "ann", "COMPLETED", days.startS(), 3600, 900, 2, 1);
+    site.run("import", site.file("jobs.txt", TwoClusters.HEADER + run), "--timezone", "UTC").ok();
+    site.run("import", site.file("usage-2010-06", "Group Jobs CPUclock Wallclock\nlcms 10 300 400\nbio 5 20 100\n")).ok();
+    Viewer old = new Viewer(site, other, "+00:00");
+
+    List<Map<String, Object>> table = old.panel("accounting", "Usage by VO", Selection.of(days));
+    assertThat(table.remove(2)).containsEntry("Jobs", 16.0).containsEntry("Legacy jobs", 15.0);
+    assertSame(table, site.rows("report"), "VO=vo", REPORT);
+}
+
+@Test void realSlurmOutputGivesSlurmsOwnTotals(@TempDir Path other) throws IOException {
         Cli lab = new Cli(other);
         lab.run("import", Cli.LAB.resolve("rich.txt"), "--timezone", "UTC").ok();
         List<Map<String, Object>> table = new Viewer(lab, other, "+00:00")

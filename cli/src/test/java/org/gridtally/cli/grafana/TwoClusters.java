@@ -23,6 +23,11 @@ final class TwoClusters {
             [[vo]]
             name = "O'Hare"
             account = "exp1"
+            [[vo]]
+            name = "late"
+            account = "exp2"
+            from = 2025-06-15
+
             [[benchmark]]
             name = "HS06"
             per_core = 11.25

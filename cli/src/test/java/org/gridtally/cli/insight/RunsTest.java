@@ -79,6 +79,17 @@ class RunsTest {
     }
 
     @Test
+    void aJobThatTimedOutOnIdleCoresIsToldOfBoth(@TempDir Path folder) {
+        Cli site = Site.with(
+                folder,
+                "",
+                List.of(new Job("1", "2025-03-03T00:00").using(8, 4, 4).with(job -> job.state = "TIMEOUT")));
+
+        assertThat(site.run("job", "1").ok().out())
+                .contains("Ask for 1 core, not 8, and for more time: it kept 1.0 busy");
+    }
+
+    @Test
     void anUnknownJobIsAFailure() {
         assertThat(cli.run("job", "10_9").err()).contains("No run of job 10_9");
         assertThat(cli.run("job", "1", "--cluster", "t2").status()).isEqualTo(Exit.FAILED);

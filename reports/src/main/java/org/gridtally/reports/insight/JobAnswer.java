@@ -63,16 +63,16 @@ public final class JobAnswer {
 
     public void write(OutputFormat format, List<Details> details, PrintWriter out) {
         if (format == OutputFormat.HTML) {
-            Page page = new Page(table.title()).callout(advice()).table(table.titled(""));
+            Page page = new Page(table.title()).callout(advice(details)).table(table.titled(""));
             for (Details more : details) {
-                page.heading(name(more.run));
+                page.heading(runs.size() > 1 ? name(more.run) : "Measurements");
                 more.findings.forEach(page::callout);
                 more.charts.forEach(page::chart);
                 more.tables.forEach(page::table);
             }
             page.write(out);
         } else if (format == OutputFormat.TABLE) {
-            TextTable.write(table.withNotes(List.of(advice())).withNotes(findings(details)), out);
+            TextTable.write(table.withNotes(List.of(advice(details))).withNotes(findings(details)), out);
             for (Details more : details) {
                 for (Table further : more.tables) {
                     out.println();
@@ -85,7 +85,7 @@ public final class JobAnswer {
         }
     }
 
-    private String advice() {
+    private String advice(List<Details> details) {
         if (!telling.text("advice").isEmpty()) {
             return (Facts.grouped(runs, List.of("cluster", "job_id")).size() > 1 ? telling.text("job_id") + ": " : "")
                     + telling.text("advice");
@@ -95,7 +95,9 @@ public final class JobAnswer {
         }
         return runs.stream().noneMatch(run -> run.has("judged"))
                 ? "It ran too briefly to judge."
-                : "Nothing to change.";
+                : findings(details).isEmpty()
+                        ? "Nothing to change."
+                        : "The accounting shows no fault, but the measurements tell more.";
     }
 
     private String distinct(String name) {

@@ -10,8 +10,6 @@ import java.util.Map;
 public final class Dashboard {
     private record Row(int height, List<Panel> panels) {}
 
-    static final String TWELVE_MONTHS = "now-11M/M";
-
     private static final int COLUMNS = 24;
     /** Grafana 11's. Later releases migrate it when they load it. */
     private static final int SCHEMA_VERSION = 39;
@@ -22,7 +20,7 @@ public final class Dashboard {
     private final String question;
     private final List<Variable> variables;
     private final List<Row> rows = new ArrayList<>();
-    private String from = "now-29d/d";
+    private Map<String, Object> range = object("from", "now-29d/d", "to", "now/d");
 
     Dashboard(Audience audience, String name, String title, String question, Variable... variables) {
         this.audience = audience;
@@ -41,9 +39,9 @@ public final class Dashboard {
         return this;
     }
 
-    /** Where the range starts until the viewer chooses. */
-    Dashboard from(String relativeTime) {
-        from = relativeTime;
+    /** The range until the viewer chooses, in Grafana's relative times. */
+    Dashboard range(String from, String to) {
+        range = object("from", from, "to", to);
         return this;
     }
 
@@ -79,7 +77,7 @@ public final class Dashboard {
         Map<String, Object> json = object("uid", uid(name), "title", title, "description", question);
         json.putAll(object("tags", List.of(audience.tag()), "schemaVersion", SCHEMA_VERSION, "editable", false));
         json.putAll(object("timezone", "utc", "weekStart", "monday", "refresh", "15m", "graphTooltip", 1));
-        json.put("time", object("from", from, "to", "now/d"));
+        json.put("time", range);
         json.put("links", List.of(links(Audience.PUBLIC), links(Audience.STAFF)));
         json.put(
                 "templating",

@@ -33,7 +33,7 @@ final class JobPage {
     static Dashboard dashboard() {
         Source components = measured("staff_telemetry_component");
         return new Dashboard(Audience.STAFF, "job", "Job", "Why was this job inefficient?", Variable.CLUSTER, JOB, RUN)
-                .from("now-2d/d")
+                .range("now-2d/d", "now/d")
                 .row(
                         3,
                         Panel.stat(CHOSEN, Runs.STATE).about("How the chosen run ended."),
@@ -53,7 +53,13 @@ final class JobPage {
                                         "IF(advice = '', 'Nothing: the accounting shows no fault.', advice)")
                                 .empty(NO_JOB)
                                 .about("From the accounting. 'gridtally job ID' adds findings from the telemetry."))
-                .row(5, runs())
+                .row(7, runs())
+                .row(
+                        4,
+                        Runs.progress("All tasks", RUNS.then("GROUP BY 1, job"), Runs.CLUSTER)
+                                .empty(NO_JOB)
+                                .about(
+                                        "Give an array's number alone to see all its tasks. Each counts once, by its last run."))
                 .row(8, graph("Memory", "memory", "bytes"), graph("Busy cores", "cpu", "short"))
                 .row(
                         7,
@@ -84,13 +90,7 @@ final class JobPage {
                                         new Shown("VMEM change", "vmem_bytes", Style.BYTES))
                                 .empty(NO_COMPONENTS)
                                 .about("From PerfMonMT."))
-                .row(8, metrics())
-                .row(
-                        4,
-                        Runs.progress("All tasks", RUNS.then("GROUP BY 1, job"), Runs.CLUSTER)
-                                .empty(NO_JOB)
-                                .about(
-                                        "Give an array's number alone to see all its tasks. Each counts once, by its last run."));
+                .row(8, metrics());
     }
 
     private static Panel runs() {

@@ -10,7 +10,7 @@ final class NodesPage {
     private static final Shown AVAILABILITY = new Shown(
             "Availability",
             "1 - down_s / NULLIF(all_s, 0)",
-            Style.PERCENT.with("decimals", 2).graded("red", 0.9, "orange", 0.97, "green"));
+            Style.PERCENT.with("decimals", 2).graded("text", 0, "red", 0.9, "orange", 0.97, "green"));
     private static final Shown OUTAGES = new Shown("Outages", "outages", Style.WHOLE);
     private static final Shown MTBF = new Shown("MTBF", "(all_s - down_s) / NULLIF(outages, 0)", Style.DURATION);
     private static final Shown MTTR = new Shown("MTTR", "down_s / NULLIF(outages, 0)", Style.DURATION);
@@ -35,7 +35,7 @@ final class NodesPage {
                         "How reliable are the nodes?",
                         Variable.CLUSTER,
                         Variable.PERIOD)
-                .from("now-90d/d")
+                .range("now-90d/d", "now/d")
                 .row(
                         3,
                         Panel.stat(site, AVAILABILITY).empty("No node events").about(DOWN_IS),

@@ -7,7 +7,8 @@ final class PledgesPage {
     private static final Usage PLEDGES = new Usage(Variable.VO.keeps("vo"));
     private static final String MONTH = Figures.ratio("delivered_hs06_hours", "pledged_hs06_hours");
     private static final String DELIVERED = "SUM(delivered_hs06_hours / hours)";
-    private static final Style MET = Style.PERCENT.graded("red", 1 - Alert.PLEDGE_SHORTFALL, "orange", 1, "green");
+    private static final Style MET =
+            Style.PERCENT.graded("text", 0, "red", 1 - Alert.PLEDGE_SHORTFALL, "orange", 1, "green");
     private static final String NONE = "No pledge in this range: add [[pledge]] and run gridtally apply";
     private static final String MET_IS =
             "Core time in HS06 hours, without local work, ÷ what was pledged for the same days.";
@@ -18,7 +19,7 @@ final class PledgesPage {
     static Dashboard dashboard() {
         Source months = PLEDGES.monthly("public_pledge");
         return new Dashboard(Audience.PUBLIC, "pledges", "Pledges", "Do we meet our pledges?", Variable.VO)
-                .from(Dashboard.TWELVE_MONTHS)
+                .range("now-11M/M", "now/M")
                 .row(
                         9,
                         yearSoFar(PLEDGES).width(8),

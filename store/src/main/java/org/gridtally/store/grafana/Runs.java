@@ -38,7 +38,8 @@ final class Runs {
                     "orange"));
     static final Shown CORES = new Shown("Cores", "cores", Style.WHOLE.width(70));
     static final Shown EFFICIENCY = new Shown("Efficiency", "efficiency", Style.EFFICIENCY);
-    static final Shown WASTED = new Shown("Wasted core h", "idle_core_ms / 3600000e0", Style.WHOLE.with("decimals", 1));
+    static final Shown WASTED =
+            new Shown("Wasted core h", "idle_core_ms / 3600000e0", Style.DECIMAL.with("decimals", 1));
     static final Shown ADVICE = Shown.text("What to change", "advice");
 
     /** What became of the tasks of an array or a campaign. Each counts once, by its last run. */
@@ -69,9 +70,10 @@ final class Runs {
     /** Sorts the keys first, and fetches the rest for the few that are shown. */
     static Panel mostWasteful(Source recent, Shown subject) {
         String key = "job_block, cluster_id, job, task, start_s";
-        Source worst = recent.then("AND idle_core_ms > 0 ORDER BY idle_core_ms DESC LIMIT 50")
+        String order = " ORDER BY idle_core_ms DESC, job DESC, task DESC";
+Source worst = recent.then("AND idle_core_ms > 0" + order + " LIMIT 50")
                 .as("worst", key)
-                .from("worst JOIN staff_run USING (" + key + ") ORDER BY idle_core_ms DESC");
+                .from("worst JOIN staff_run USING (" + key + ")" + order);
         return Panel.table(
                         "The 50 jobs that wasted most, last 30 days of the range",
                         worst,

@@ -91,7 +91,7 @@ final class SharePage {
     }
 
     private static String share(String column, String name) {
-        return "SUM(%1$s) * 1e0 / NULLIF((SELECT SUM(%1$s) FROM parts), 0) AS %2$s, ".formatted(column, name);
+        return "SUM(%1$s) * 1e0 / NULLIF(SUM(SUM(%1$s)) OVER (), 0) AS %2$s, ".formatted(column, name);
     }
 
     /** As text, since a panel's unit cannot come from the data. */

@@ -23,9 +23,9 @@ record Style(Map<String, Object> settings) {
     static final Style DURATION = unit("s").with("decimals", 1);
     static final Style BYTES = unit("bytes");
     static final Style MOMENT = unit("time:YYYY-MM-DD HH:mm").with("custom.width", 140);
-    static final Style EFFICIENCY = PERCENT.graded("red", 0.5, "orange", 0.75, "green");
+    static final Style EFFICIENCY = PERCENT.graded("text", 0, "red", 0.5, "orange", 0.75, "green");
     /** A share that should be the whole. */
-    static final Style COVERAGE = PERCENT.graded("red", 0.9, "orange", 0.99, "green");
+    static final Style COVERAGE = PERCENT.graded("text", 0, "red", 0.9, "orange", 0.99, "green");
     /** A count of things that need attention. */
     static final Style FAULTS = WHOLE.graded("green", 1, "orange");
 
@@ -43,7 +43,7 @@ record Style(Map<String, Object> settings) {
         return with("color", object("mode", "fixed", "fixedColor", colour));
     }
 
-    /** Colours by value: the lowest colour, then each bound with the colour above it. */
+    /** Colours by value: the lowest colour, which an unknown value gets too, then each bound with the colour above it. */
     Style graded(String lowest, Object... boundsAndColours) {
         List<Object> steps = new ArrayList<>();
         Map<String, @Nullable Object> base = new LinkedHashMap<>();

@@ -15,7 +15,7 @@ final class TrustPage {
     static Dashboard dashboard() {
         Source total = USAGE.total();
         Source gaps = USAGE.daily(Span.days(), "public_gap");
-        Source imports = new Usage("TRUE").daily(Span.days(), "public_import");
+        Source imports = Source.of("public_import");
         Source periods = USAGE.within(Span.byPeriod(), Usage.ENDED);
         return new Dashboard(
                         Audience.PUBLIC,
@@ -31,11 +31,11 @@ final class TrustPage {
                                 .about(GAP_IS),
                         Panel.stat(imports, new Shown("Rejected lines", "COALESCE(SUM(rejected), 0)", Style.FAULTS))
                                 .about(
-                                        "In the imports that ran in the range, for all clusters. 'gridtally status' lists them."),
+                                        "In all imports that were not removed, whatever the range and cluster. 'gridtally status' lists them."),
                         Panel.stat(
                                         imports,
                                         new Shown("Unfinished imports", "COALESCE(SUM(unfinished), 0)", Style.FAULTS))
-                                .about("Imports that are running or were interrupted, for all clusters."),
+                                .about("Imports that are running or were interrupted, whatever the range and cluster."),
                         Panel.stat(total, Figures.CPU_COVERAGE)
                                 .about(
                                         "The share of core time whose CPU time was measured. Efficiency covers only that."),

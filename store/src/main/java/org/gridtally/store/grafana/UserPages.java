@@ -23,7 +23,7 @@ final class UserPages {
                 .as("owners", "owner_id, " + SUMS)
                 .from("owners JOIN staff_owner_name USING (owner_id) WHERE " + Usage.OF_CLUSTERS.chosen())
                 .then("GROUP BY 1 HAVING SUM(jobs) > 0 ORDER BY SUM(idle_core_ms) DESC, SUM(core_ms) DESC");
-        String owners = Usage.OF_VOS.chosen();
+
         return new Dashboard(
                         Audience.STAFF,
                         "users",
@@ -42,12 +42,26 @@ final class UserPages {
                                         Figures.EFFICIENCY,
                                         Figures.WASTED_HOURS.styled(Style.WHOLE.bar("orange")))
                                 .about(Figures.WASTE_IS + " Click a user to see their jobs."))
-                .row(13, Runs.mostWasteful(Runs.recent(owners), Runs.USER));
+                .row(
+                        13,
+                        Runs.mostWasteful(
+                                Runs.recent(Usage.OF_CLUSTERS.chosen() + " AND " + ofChosenVos()), Runs.USER));
+    }
+
+    /** A run's VO takes a look-up, so only the runs of an owner who changed VO in these months get one. */
+    private static String ofChosenVos() {
+        String owners =
+                "(SELECT owner_id FROM recent JOIN staff_owner WHERE period_kind = 'month' AND period_start BETWEEN "
+                        + Span.timeOf("from_s") + " - INTERVAL 31 DAY AND " + Span.timeOf("to_s") + " AND ";
+        String chosen = Variable.VO.keeps("vo");
+        return "(" + Variable.VO.isAll() + "\n  OR owner_id IN " + owners + chosen + ")\n  AND (owner_id NOT IN "
+                + owners + "NOT " + chosen + ") OR " + chosen + "))";
     }
 
     static Dashboard user() {
+        // IS TRUE makes MariaDB list the user's ids once, and not look up the owner of each row.
         String theirs = "owner_id IN (SELECT owner_id FROM staff_owner_name WHERE user_name = " + USER.value() + " AND "
-                + Usage.OF_CLUSTERS.chosen() + ")";
+                + Usage.OF_CLUSTERS.chosen() + ") IS TRUE";
         Usage usage = new Usage(theirs);
         Source total = usage.covering(Span.whole(), "staff_usage_by_id");
         Source periods = usage.covering(Span.byDayOrMonth(), "staff_usage_by_id");

@@ -54,9 +54,14 @@ record Variable(String name, String initial, Optional<String> sql, Map<String, O
         return "${" + name + ":sqlstring}";
     }
 
+    /** The condition that the viewer has chosen All. */
+    String isAll() {
+        return "'" + ALL + "' IN (" + value() + ")";
+    }
+
     /** The condition that a column holds one of the chosen values. */
     String keeps(String column) {
-        return "('" + ALL + "' IN (" + value() + ") OR " + column + " IN (" + value() + "))";
+        return "(" + isAll() + " OR " + column + " IN (" + value() + "))";
     }
 
     Map<String, Object> json(Map<String, Object> dataSource) {

@@ -60,7 +60,7 @@ final class VoPage {
                                         "How runs ended, whole months",
                                         "outcome",
                                         "Outcome",
-                                        LOST.styled(Style.WHOLE.coloured("orange")))
+                                        LOST.styled(Style.WHOLE.graded("text", 1, "orange")))
                                 .about(LOST_IS + Usage.MONTHS_NOTE),
                         memory().width(7));
     }

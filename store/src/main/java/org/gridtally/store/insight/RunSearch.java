@@ -2,6 +2,7 @@ package org.gridtally.store.insight;
 
 import static org.gridtally.store.insight.Views.column;
 import static org.gridtally.store.insight.Views.columns;
+import static org.gridtally.store.insight.Views.each;
 import static org.gridtally.store.insight.Views.fetch;
 import static org.gridtally.store.insight.Views.filter;
 import static org.gridtally.store.insight.Views.filters;
@@ -45,8 +46,8 @@ public final class RunSearch {
             job_id job task cluster vo account user_name partition_name qos job_name state nodes start_s end_s wait_s wall_s \
             time_limit_s cores asked_cores gpus cpu_ms core_ms idle_core_ms efficiency memory_mib peak_memory_mib energy_j \
             exit_code exit_signal advice judged tasks failed""";
-    private static final String TASKS =
-            "tasks done failed cancelled requeued_tasks requeues core_ms measured_core_ms cpu_ms idle_core_ms";
+    private static final String COUNTS = "tasks done failed cancelled requeued_tasks requeues";
+    private static final String TIMES = "core_ms measured_core_ms cpu_ms idle_core_ms";
 
     /** The orders of a list. Each puts the most notable run first. */
     public enum Order {
@@ -165,21 +166,28 @@ public final class RunSearch {
 
     /** The runs of the days by their job's name, the largest usage first. */
     public List<Facts> campaigns(Query query, DayRange days, RunFilter filter, int limit) {
-        return fetch(views.select(BY_TIME, taskColumns("job_name"))
-                .where(ended(days), owners(query, days), matching(filter, days))
+        // Summing each count of each run would take three times as long. Doubles hold the times exactly, up to 2^53 ms.
+        List<Field<?>> ofFate = runColumns("job_name " + COUNTS);
+        ofFate.addAll(each("SUM(1e0 * {0})", TIMES));
+        List<Field<?>> ofName = columns("job_name");
+        ofName.addAll(each("SUM({0} * runs)", COUNTS));
+        ofName.addAll(sumsOf("runs " + TIMES));
+        ofName.addAll(each("MIN({0})", "first_start_s"));
+        ofName.addAll(each("MAX({0})", "last_end_s"));
+        return fetch(views.select(
+                        views.select(BY_TIME, ofFate)
+                                .where(ended(days), owners(query, days), matching(filter, days))
+                                .groupBy(columns("job_name fate")),
+                        ofName)
                 .groupBy(column("job_name"))
-                .orderBy(
-                        DSL.inline(taskColumns("job_name")
-                                                .indexOf(sumsOf("core_ms").get(0))
-                                        + 1)
-                                .desc(),
-                        column("job_name"))
+                .orderBy(DSL.field("SUM(core_ms)").desc(), column("job_name"))
                 .limit(limit));
     }
 
     private List<Facts> arraysWhere(Condition where) {
-        List<Field<?>> columns = taskColumns("cluster_id job cluster user_name");
-        columns.add(DSL.field("MIN(job_name)").as("job_name"));
+        List<Field<?>> columns = runColumns("cluster_id job cluster user_name");
+        columns.addAll(sumsOf(COUNTS + " " + TIMES));
+        columns.addAll(each("MIN({0})", "job_name"));
         return fetch(views.select("staff_run", columns)
                 .where(where, column("task").ge(0))
                 .groupBy(columns("cluster_id job cluster user_name"))
@@ -190,9 +198,8 @@ public final class RunSearch {
         return List.of(row.amount("cluster_id"), row.amount("job"));
     }
 
-    private static List<Field<?>> taskColumns(String keys) {
+    private static List<Field<?>> runColumns(String keys) {
         List<Field<?>> columns = columns(keys);
-        columns.addAll(sumsOf(TASKS));
         columns.add(DSL.count().as("runs"));
         columns.add(DSL.field("MIN(start_s)").as("first_start_s"));
         columns.add(DSL.field("MAX(end_s)").as("last_end_s"));

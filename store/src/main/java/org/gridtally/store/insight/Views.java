@@ -20,6 +20,7 @@ import org.jooq.DSLContext;
 import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.ResultQuery;
+import org.jooq.Select;
 import org.jooq.SelectJoinStep;
 import org.jooq.impl.DSL;
 
@@ -39,6 +40,10 @@ final class Views {
                         ? sql.select(columns)
                         : sql.with(expressions).select(columns))
                 .from(DSL.name(view));
+    }
+
+    SelectJoinStep<Record> select(Select<?> rows, List<? extends Field<?>> columns) {
+        return sql.select(columns).from(rows.asTable("found"));
     }
 
     /** @param columns their names, with blanks between */
@@ -81,8 +86,13 @@ final class Views {
     }
 
     static List<Field<?>> sumsOf(String names) {
+        return each("SUM({0})", names);
+    }
+
+    /** The expression of each column, under that column's name. */
+    static List<Field<?>> each(String expression, String names) {
         return Stream.of(names.split("\\s+"))
-                .<Field<?>>map(name -> DSL.field("SUM({0})", column(name)).as(name))
+                .<Field<?>>map(name -> DSL.field(expression, column(name)).as(name))
                 .toList();
     }
 
