@@ -22,7 +22,8 @@ public final class Bench implements Callable<Integer> {
         EGI,
         FILE,
         POLL,
-        TELEMETRY
+        TELEMETRY,
+        LARGE
     }
 
     @Parameters(description = "Some of: ${COMPLETION-CANDIDATES}.")
@@ -52,6 +53,7 @@ public final class Bench implements Callable<Integer> {
                     case FILE -> new FileBench(stage, jobs).run();
                     case POLL -> new PollBench(stage, jobs).run();
                     case TELEMETRY -> new TelemetryBench(stage, jobs).run();
+                    case LARGE -> new LargeBench(stage, jobs).run();
                 }
             }
         } finally {
