@@ -153,8 +153,8 @@ class SameAsConsoleTest {
     }
 
     @Test
-void legacyTotalsCountInTheAccountingAndNotInTheAnswersThatNeedRuns(@TempDir Path other) {
-    Cli site = new Cli(other).configure("""
+    void legacyTotalsCountInTheAccountingAndNotInTheAnswersThatNeedRuns(@TempDir Path other) {
+        Cli site = new Cli(other).configure("""
             [[legacy]]
             unit = "hours"
             wall_includes_cores = true
@@ -163,18 +163,21 @@ void legacyTotalsCountInTheAccountingAndNotInTheAnswersThatNeedRuns(@TempDir Pat
             [[benchmark]]
             per_core = 10
             """);
-    DayRange days = DayRange.parse("2010");
-    String run = TwoClusters.line("east", "1", "lcms", "ann", "COMPLETED", days.startS(), 3600, 900, 2, 1);
-    site.run("import", site.file("jobs.txt", TwoClusters.HEADER + run), "--timezone", "UTC").ok();
-    site.run("import", site.file("usage-2010-06", "Group Jobs CPUclock Wallclock\nlcms 10 300 400\nbio 5 20 100\n")).ok();
-    Viewer old = new Viewer(site, other, "+00:00");
+        DayRange days = DayRange.parse("2010");
+        String run = TwoClusters.line("east", "1", "lcms", "ann", "COMPLETED", days.startS(), 3600, 900, 2, 1);
+        site.run("import", site.file("jobs.txt", TwoClusters.HEADER + run), "--timezone", "UTC")
+                .ok();
+        site.run("import", site.file("usage-2010-06", "Group Jobs CPUclock Wallclock\nlcms 10 300 400\nbio 5 20 100\nTotal 15 320 500\n"))
+                .ok();
+        Viewer old = new Viewer(site, other, "+00:00");
 
-    List<Map<String, Object>> table = old.panel("accounting", "Usage by VO", Selection.of(days));
-    assertThat(table.remove(2)).containsEntry("Jobs", 16.0).containsEntry("Legacy jobs", 15.0);
-    assertSame(table, site.rows("report"), "VO=vo", REPORT);
-}
+        List<Map<String, Object>> table = old.panel("accounting", "Usage by VO", Selection.of(days));
+        assertThat(table.remove(2)).containsEntry("Jobs", 16.0).containsEntry("Legacy jobs", 15.0);
+        assertSame(table, site.rows("report"), "VO=vo", REPORT);
+    }
 
-@Test void realSlurmOutputGivesSlurmsOwnTotals(@TempDir Path other) throws IOException {
+    @Test
+    void realSlurmOutputGivesSlurmsOwnTotals(@TempDir Path other) throws IOException {
         Cli lab = new Cli(other);
         lab.run("import", Cli.LAB.resolve("rich.txt"), "--timezone", "UTC").ok();
         List<Map<String, Object>> table = new Viewer(lab, other, "+00:00")

@@ -71,7 +71,7 @@ final class Runs {
     static Panel mostWasteful(Source recent, Shown subject) {
         String key = "job_block, cluster_id, job, task, start_s";
         String order = " ORDER BY idle_core_ms DESC, job DESC, task DESC";
-Source worst = recent.then("AND idle_core_ms > 0" + order + " LIMIT 50")
+        Source worst = recent.then("AND idle_core_ms > 0" + order + " LIMIT 50")
                 .as("worst", key)
                 .from("worst JOIN staff_run USING (" + key + ")" + order);
         return Panel.table(
