@@ -167,7 +167,11 @@ class SameAsConsoleTest {
         String run = TwoClusters.line("east", "1", "lcms", "ann", "COMPLETED", days.startS(), 3600, 900, 2, 1);
         site.run("import", site.file("jobs.txt", TwoClusters.HEADER + run), "--timezone", "UTC")
                 .ok();
-        site.run("import", site.file("usage-2010-06", "Group Jobs CPUclock Wallclock\nlcms 10 300 400\nbio 5 20 100\nTotal 15 320 500\n"))
+        site.run(
+                        "import",
+                        site.file(
+                                "usage-2010-06",
+                                "Group Jobs CPUclock Wallclock\nlcms 10 300 400\nbio 5 20 100\nTotal 15 320 500\n"))
                 .ok();
         Viewer old = new Viewer(site, other, "+00:00");
 
