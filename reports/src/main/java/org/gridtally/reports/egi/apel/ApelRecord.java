@@ -68,14 +68,17 @@ public final class ApelRecord {
     public long number(ApelField field) {
         String text = required(field);
         boolean digits = text.length() <= 18;
+        long number = 0;
         for (int i = 0; i < text.length(); i++) {
-            digits &= text.charAt(i) >= '0' && text.charAt(i) <= '9';
+            int digit = text.charAt(i) - '0';
+            digits &= digit >= 0 && digit <= 9;
+            number = number * 10 + digit;
         }
         if (!digits) {
             throw new BadValue(
                     field.key() + " is " + Text.quoted(text) + ", but it must be a whole number, and not negative");
         }
-        return Long.parseLong(text);
+        return number;
     }
 
     /** 0 if the record has no value. */
@@ -133,7 +136,7 @@ public final class ApelRecord {
     /** Among a site's records, APEL replaces the one that has the same identity, and adds any other. */
     public String identity() {
         if (kind == MessageKind.JOBS) {
-            return required(ApelField.LOCAL_JOB_ID) + "\n" + number(ApelField.END_TIME);
+            return required(ApelField.LOCAL_JOB_ID) + "\n" + required(ApelField.END_TIME);
         }
         StringJoiner identity = new StringJoiner("\n").add(kind.key()).add(month().toString());
         SUMMARY_KEY.forEach(field -> identity.add(text(field)));

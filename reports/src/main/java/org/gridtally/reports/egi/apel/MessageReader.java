@@ -56,9 +56,10 @@ public final class MessageReader {
                 open = new ApelRecord(kind);
                 firstLine = number;
             }
+            int valueAt = line.startsWith(" ", colon + 1) ? colon + 2 : colon + 1;
             open.put(
                     ApelField.ofKey(line.substring(0, colon).strip()),
-                    line.substring(colon + 1).strip());
+                    line.substring(valueAt).strip());
         }
     }
 

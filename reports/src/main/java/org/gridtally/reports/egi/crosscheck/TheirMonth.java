@@ -40,7 +40,8 @@ final class TheirMonth {
 
     final Site site;
     final YearMonth month;
-    private final Map<String, Usage> records = new HashMap<>();
+    private final Numbering identities = new Numbering();
+    private final List<Usage> records = new ArrayList<>();
     private final Map<String, Long> syncJobs = new HashMap<>();
     private final Map<String, Map<Metric, BigDecimal>> portal = new HashMap<>();
     private final Map<String, Map<Metric, String>> portalFiles = new HashMap<>();
@@ -73,7 +74,13 @@ final class TheirMonth {
                 work(record, ApelField.NORMALISED_WALL_DURATION),
                 work(record, ApelField.NORMALISED_CPU_DURATION),
                 perCore.orElse(null));
-        replaced += records.put(record.identity(), usage) == null ? 0 : 1;
+        int place = identities.of(record.identity());
+        if (place == records.size()) {
+            records.add(usage);
+        } else {
+            records.set(place, usage);
+            replaced++;
+        }
         if (jobs > 0) {
             long endS = record.numberIfAny(kind == MessageKind.JOBS ? ApelField.END_TIME : ApelField.LATEST_END_TIME);
             latestEndS = Math.max(latestEndS, endS);
@@ -105,7 +112,7 @@ final class TheirMonth {
                     + " Cross-check them one at a time.");
         }
         Map<String, Totals> totals = new HashMap<>();
-        for (Usage usage : records.values()) {
+        for (Usage usage : records) {
             Totals sums = totals.computeIfAbsent(usage.vo, vo -> new Totals());
             BigDecimal cpuS = BigDecimal.valueOf(usage.cpuS);
             if (usage.perCore != null) {
