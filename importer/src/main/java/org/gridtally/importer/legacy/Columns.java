@@ -180,6 +180,10 @@ final class Columns {
                 .findFirst()
                 .orElseGet(() -> rowWords(row));
         List<Line.Word> phrases = phrases(heading.words(), headings);
+        if (phrases.size() == marks.size() + 1 && phrases.get(0).text().equals("#")) {
+            // It marks the heading as a comment, and heads no column.
+            phrases.remove(0);
+        }
         boolean apart = phrases.size() > marks.size()
                 && IntStream.range(1, phrases.size())
                         .allMatch(i -> phrases.get(i - 1).distance(phrases.get(i)) > 1);

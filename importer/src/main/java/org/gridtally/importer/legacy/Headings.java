@@ -71,7 +71,8 @@ final class Headings {
             case WALL -> sum + "(?:wall(?: ?clock)?|elapsed)(?: ?time)?";
             // Without a word of time, "cores" would be a count.
             case CORE_TIME -> sum + "(?:wall ?clock )?(?:cores?|cpus|procs?|slots?)(?: ?time|(?= ?[hdms]))";
-            case AVG_CORES -> "(?:avg|ave|average|mean) ?(?:n ?)?(?:cores|cpus|procs|slots)|cores (?:per )?job";
+            case AVG_CORES ->
+                "(?:avg|ave|average|mean) ?(?:(?:n|no|num|number) ?(?:of )?)?(?:cores|cpus|procs|slots)|n?cores (?:avg|(?:per )?job)";
         };
     }
 }

@@ -25,6 +25,8 @@ public final class LegacyFormat implements Format {
 
     private static final int MAX_LINE_CHARS = 10_000;
     private static final int MAX_HEADER_LINES = 200;
+    /** A report that was saved from a terminal may keep these. */
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
 
     @Override
     public boolean recognises(Input input, ReadOptions options) {
@@ -61,8 +63,9 @@ public final class LegacyFormat implements Format {
 
     private static List<Line> lines(Stream<String> texts) {
         List<Line> lines = new ArrayList<>();
-        texts.forEach(text ->
-                lines.add(new Line(lines.size() + 1, text.replace('\u2502', '|').replace('\u00A0', ' '))));
+        texts.forEach(text -> lines.add(new Line(
+                lines.size() + 1,
+                COLOUR.matcher(text).replaceAll("").replace('\u2502', '|').replace('\u00A0', ' '))));
         return lines;
     }
 }

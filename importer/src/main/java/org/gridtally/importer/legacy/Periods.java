@@ -27,7 +27,7 @@ final class Periods {
     private static final Pattern TIER = Pattern.compile("(?i)(tier[- _]?|lcg|(?<![a-z\\d])t)[0-3](?!\\d)");
     /** Any other word beside a year could be a month in another language. */
     private static final Pattern WHOLE_YEAR = Pattern.compile(
-            "(?i).*(year|annual).*|(.*(?<![a-z])(for|in|period|usage|report))?\\P{L}*\0(\\.\\w+)*\\P{L}*");
+            "(?i).*(year|annual).*|(.*(?<![a-z])(for|in|period|usage|report|accounting|stat(istic)?s|tier))?\\P{L}*\0(\\.\\w+)*\\P{L}*");
 
     private static final Pattern PRINT_DATE = Pattern.compile(
             "(?i)\\b(generated|printed|created|produced|run) (on|at)\\b|^\\W*(generated|printed|created)\\b");

@@ -112,6 +112,7 @@ final class ReportFile {
                         .orElse(false);
         List<TableBody.Row> rows =
                 body.rows(tool == Tool.SLURMACCT ? Optional.of(this::noteRowless) : Optional.empty());
+        nameNestedRows(rows);
         Slot slot = new Slot(layout.cluster().orElseGet(defaultCluster), tool.batchSystem(layout), days);
         String partition = tool.partition(header);
         long resolutionMs = rows.stream()
@@ -144,6 +145,19 @@ final class ReportFile {
         if (tool == Tool.PBSACCT) {
             notes.add(
                     "pbsacct reports: Wall-days are read as core time, with each node as one core. CPU-days are pbsacct's estimate.");
+        }
+    }
+
+    /** A table of users within groups may name each group only in its first row. */
+    private void nameNestedRows(List<TableBody.Row> rows) {
+        String above = "";
+        for (TableBody.Row row : rows) {
+            Map.Entry<Role, String> first = row.names().entrySet().iterator().next();
+            if (first.getValue().isEmpty() && !above.isEmpty()) {
+                first.setValue(above);
+                notes.add("Legacy reports: a row with no " + first.getKey().key() + " takes that of the row above.");
+            }
+            above = first.getValue();
         }
     }
 

@@ -136,6 +136,9 @@ class LegacyFormatTest {
                         .replace("LALICE", "lalice")
                         .replace("LCMS", "lcms"),
                 TABLE.replaceAll(" +", " "),
+                "#  " + TABLE,
+                "\u001b[1m" + TABLE.replaceFirst("\n", "\u001b[0m\n"),
+                TABLE.replace("Avg cores", "Average number of cores"),
                 TABLE.replaceAll("  +", "\t"),
                 TABLE.replaceAll("  +", "\t\t"),
                 TABLE.replaceAll("  +", ","),
@@ -168,6 +171,14 @@ class LegacyFormatTest {
                 .containsExactly(
                         row("lalice", 1200, 1200, 1801 * HOUR / 2, 1000 * HOUR, 1000 * HOUR),
                         row("lcms", 30, 240, 1500 * HOUR, 1001 * HOUR / 4, 2002 * HOUR));
+    }
+
+    @Test
+    void aGroupThatIsNamedOnceHoldsTheUsersBelowIt() {
+        assertThat(only("2010\nGroup,User,Jobs,Wall\nlcms,a,1,1\n,b,1,1\nbio,c,1,1\n,Total,3,3\n", SITE)
+                        .rows())
+                .extracting(row -> row.owner().group())
+                .containsExactly("lcms", "lcms", "bio");
     }
 
     @Test
