@@ -10,12 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads APEL messages: one, or several that were joined into one file. */
 public final class MessageReader {
-    private record Entry(String line, ApelField field, String value) {}
-
-    /** The lines of the record before. Most come again in the same place, and need not be split again. */
-    private final @Nullable Entry[] recent = new Entry[ApelField.ALL.size() + 1];
-
-    private int place;
     private final String name;
     private final Consumer<ApelRecord> action;
     private @Nullable MessageKind kind;
@@ -53,30 +47,20 @@ public final class MessageReader {
             endRecord();
             kind = MessageKind.ofHeader(line);
         } else if (!line.isEmpty()) {
-            if (kind == null) {
-                throw new BadValue("found " + Text.quoted(line) + ", but expected an APEL header");
+            int colon = line.indexOf(':');
+            if (colon < 0 || kind == null) {
+                throw new BadValue("found " + Text.quoted(line) + ", but expected "
+                        + (kind == null ? "an APEL header" : "'Key: value' or %%"));
             }
             if (open == null) {
                 open = new ApelRecord(kind);
                 firstLine = number;
-                place = 0;
             }
-            Entry entry = recent[place];
-            entry = entry != null && entry.line.equals(line) ? entry : split(line);
-            open.put(entry.field, entry.value);
-            recent[place++] = entry;
+            int valueAt = line.startsWith(" ", colon + 1) ? colon + 2 : colon + 1;
+            open.put(
+                    ApelField.ofKey(line.substring(0, colon).strip()),
+                    line.substring(valueAt).strip());
         }
-    }
-
-    private static Entry split(String line) {
-        int colon = line.indexOf(':');
-        if (colon < 0) {
-            throw new BadValue("found " + Text.quoted(line) + ", but expected 'Key: value' or %%");
-        }
-        return new Entry(
-                line,
-                ApelField.ofKey(line.substring(0, colon).strip()),
-                line.substring(colon + 1).strip());
     }
 
     private void endRecord() {
