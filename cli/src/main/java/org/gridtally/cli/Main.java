@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.gridtally.core.BadValue;
 import org.gridtally.core.Failure;
 import org.gridtally.core.UsageFailure;
@@ -13,6 +14,7 @@ import org.gridtally.core.settings.Values;
 import org.gridtally.core.time.DayRange;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
@@ -25,11 +27,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         sortOptions = false,
+        abbreviateSynopsis = true,
         usageHelpAutoWidth = false,
         usageHelpWidth = 100,
         synopsisSubcommandLabel = "COMMAND",
         description = "Tells a Slurm or WLCG grid site who used the cluster, and how well.")
 public final class Main {
+    static {
+        // picocli would look each of these up by reflection, for every command.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        System.setProperty("picocli.disable.closures", "true");
+    }
+
     private final Terminal terminal;
 
     private Main(Terminal terminal) {
@@ -44,7 +53,7 @@ public final class Main {
         Main main = new Main(terminal);
         int status;
         try {
-            status = main.commandLine(args.length == 0 ? "" : args[0])
+            status = main.commandLine(name -> args.length > 0 && name.equals(args[0]))
                     .execute(args.length == 0 ? new String[] {"--help"} : args);
         } catch (OutOfMemoryError e) {
             terminal.say(
@@ -61,22 +70,27 @@ public final class Main {
 
     /** With every command, for generating the shell completion and the man page. */
     public static CommandLine allCommands() {
-        return new Main(Terminal.system()).commandLine("");
+        return new Main(Terminal.system()).commandLine(name -> true);
     }
 
     Terminal terminal() {
         return terminal;
     }
 
-    private CommandLine commandLine(String wanted) {
+    /** Reflecting on every command would cost a tenth of a second, so those not wanted get only their line of help. */
+    private CommandLine commandLine(Predicate<String> wanted) {
         CommandLine line = new CommandLine(this);
         List<Feature.Verb> verbs = new ArrayList<>();
         Features.ALL.forEach(feature -> verbs.addAll(feature.commands()));
-        // Reflecting on every command would cost each of them a tenth of a second.
-        boolean known = verbs.stream().anyMatch(verb -> verb.name().equals(wanted));
+        boolean anyWanted = verbs.stream().anyMatch(verb -> wanted.test(verb.name()));
         for (Feature.Verb verb : verbs) {
-            if (!known || verb.name().equals(wanted)) {
+            if (wanted.test(verb.name())) {
                 line.addSubcommand(verb.name(), verb.type());
+            } else if (!anyWanted) {
+                CommandSpec listed = CommandSpec.create();
+                listed.usageMessage()
+                        .description(verb.type().getAnnotation(Command.class).description());
+                line.addSubcommand(verb.name(), listed);
             }
         }
         return line.registerConverter(DayRange.class, converter(DayRange::parse))

@@ -13,6 +13,11 @@ public interface Ledger {
      */
     void add(List<Run> records);
 
+    /** How many records it takes best at a time. A database gains from large statements. */
+    default int batchRuns() {
+        return 16_384;
+    }
+
     /**
      * Takes the legacy reports of the input, after all of its runs.
      *

@@ -43,6 +43,12 @@ public final class MemoryLedger implements Ledger {
         }
     }
 
+    /** Few, so that they are still in the processor's cache, and seldom outlive a garbage collection. */
+    @Override
+    public int batchRuns() {
+        return 2048;
+    }
+
     @Override
     public int addReports(List<LegacyReport> read) {
         List<LegacyReport> fresh = LegacyReport.fresh(reports, read, refuseTwins);

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads files on one thread while the caller's thread puts their runs into a ledger. */
 public final class Pipeline {
-    private static final int BATCH_RUNS = 16_384;
+
     /** Keeps a batch small even if its jobs are each on thousands of nodes. */
     private static final int BATCH_NODE_CHARS = 4 << 20;
 
@@ -40,11 +40,13 @@ public final class Pipeline {
     private final ReadOptions options;
     private final Findings findings;
     private final LongConsumer progress;
+    private final int batchRuns;
     private List<Run> pending = new ArrayList<>();
     private int pendingNodeChars;
     private volatile @Nullable Throwable failure;
 
-    private Pipeline(Sources sources, ReadOptions options, Findings findings, LongConsumer progress) {
+    private Pipeline(Sources sources, ReadOptions options, Findings findings, LongConsumer progress, int batchRuns) {
+        this.batchRuns = batchRuns;
         this.sources = sources;
         this.options = options;
         this.findings = findings;
@@ -54,7 +56,7 @@ public final class Pipeline {
     /** @param progress told now and then how many of {@link Sources#totalBytes()} have been read */
     public static void run(
             Sources sources, ReadOptions options, Ledger ledger, Findings findings, LongConsumer progress) {
-        new Pipeline(sources, options, findings, progress).feed(ledger);
+        new Pipeline(sources, options, findings, progress, ledger.batchRuns()).feed(ledger);
         List<LegacyReport> reports = findings.reports();
         if (!reports.isEmpty()) {
             int fresh = ledger.addReports(reports);
@@ -143,7 +145,7 @@ public final class Pipeline {
             formats.read(input, options, findings.sink(name, run -> {
                 pending.add(run);
                 pendingNodeChars += run.nodes().length();
-                if (pending.size() == BATCH_RUNS || pendingNodeChars > BATCH_NODE_CHARS) {
+                if (pending.size() == batchRuns || pendingNodeChars > BATCH_NODE_CHARS) {
                     send(name, bytesRead.getAsLong());
                 }
             }));
