@@ -96,21 +96,18 @@ final class AccountingPage {
         Shown[] columns = {
             Shown.text("VO", "COALESCE(used.vo, 'Total')"),
             Figures.JOBS,
-            exact(Figures.CPU_HOURS),
-            exact(WALL_HOURS),
-            exact(CORE_HOURS),
-            exact(Figures.CPU_HS06_HOURS),
-            exact(WALL_HS06_HOURS),
-            exact(CORE_HS06_HOURS),
+            Figures.CPU_HOURS,
+            WALL_HOURS,
+            CORE_HOURS,
+            Figures.CPU_HS06_HOURS,
+            WALL_HS06_HOURS,
+            CORE_HS06_HOURS,
             AVG_CORES,
             EFFICIENCY,
             new Shown("Legacy jobs", "NULLIF(SUM(legacy * jobs), 0)", Style.WHOLE)
         };
         Source rows = total(Shown.list(List.of(columns))).then("GROUP BY used.vo WITH ROLLUP HAVING " + Figures.USED);
         return Panel.table("Usage by VO", rows, columns)
-                .defaults(style -> style.with("decimals", 0))
-                .decimalsBelow(10, 4)
-                .decimalsBelow(100_000, 2)
                 .about("What 'gridtally report' prints for the same days, basis, clusters and VOs.");
     }
 
@@ -189,10 +186,5 @@ final class AccountingPage {
         String sql = "IF(" + figure.sql() + " = 0 AND SUM(" + lacking + ") > 0 AND SUM(" + lacking
                 + ") = SUM(jobs), NULL, " + figure.sql() + ")";
         return new Shown(figure.name(), sql, figure.style());
-    }
-
-    /** With the decimals that the column's size calls for. */
-    private static Shown exact(Shown hours) {
-        return hours.styled(Style.unit("locale"));
     }
 }

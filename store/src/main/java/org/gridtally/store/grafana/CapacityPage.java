@@ -92,7 +92,7 @@ final class CapacityPage {
     private static Panel overClusters(String title, String mean) {
         Source clusters =
                 USAGE.daily(Span.days(), "public_load").then("GROUP BY cluster").as("clusters", mean + " AS mean");
-        return Panel.stat(clusters, new Shown(title, "SUM(mean)", Style.WHOLE));
+        return Panel.stat(clusters, new Shown(title, "SUM(mean)", Style.SHORT));
     }
 
     /** V7 explains the estimate, which no view can hold because it follows the sums over the range. */

@@ -34,12 +34,12 @@ final class Figures {
     private Figures() {}
 
     static Shown hours(String name, String column) {
-        return new Shown(name, "SUM(" + column + ") / 3600000e0", Style.WHOLE);
+        return new Shown(name, "SUM(" + column + ") / 3600000e0", Style.AMOUNT);
     }
 
     /** Unknown, not 0, unless the condition holds. */
     static Shown hoursIf(String name, String known, String column) {
-        return new Shown(name, "IF(" + known + ", " + hours(name, column).sql() + ", NULL)", Style.WHOLE);
+        return new Shown(name, "IF(" + known + ", " + hours(name, column).sql() + ", NULL)", Style.AMOUNT);
     }
 
     /** In floating point: MariaDB would keep four decimals of a quotient of integers. */

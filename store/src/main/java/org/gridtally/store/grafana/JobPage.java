@@ -53,7 +53,7 @@ final class JobPage {
                                         "IF(advice = '', 'Nothing: the accounting shows no fault.', advice)")
                                 .empty(NO_JOB)
                                 .about("From the accounting. 'gridtally job ID' adds findings from the telemetry."))
-                .row(7, runs())
+                .row(6, runs())
                 .row(
                         4,
                         Runs.progress("All tasks", RUNS.then("GROUP BY 1, job"), Runs.CLUSTER)

@@ -5,7 +5,6 @@ import static org.gridtally.store.grafana.Json.object;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The kinds of panel, each styled once. All are core panels of Grafana 11 to 13. */
@@ -49,6 +48,11 @@ final class Panel {
     static Panel table(String title, Source rows, Shown... columns) {
         Panel panel = new Panel(
                 "table", title, Style.TEXT.with("custom.minWidth", 70), object("showHeader", true, "cellHeight", "sm"));
+        if (Stream.of(columns).anyMatch(column -> column.style().isAmount())) {
+            // Later overrides win, so the columns that name their decimals keep them.
+            panel.style = panel.style.with("decimals", 0);
+            panel.overrides.addAll(List.of(decimalsBelow(1000, 2), decimalsBelow(10, 4)));
+        }
         for (Shown column : columns) {
             Style style = column.style().with("noValue", "-");
             boolean colouredText =
@@ -104,6 +108,12 @@ final class Panel {
         Stream.of(figures).forEach(figure -> panel.field(figure.name(), figure.style()));
         return panel.query(
                 rows, Stream.concat(Stream.of(label), Stream.of(figures)).toList());
+    }
+
+    private static Map<String, Object> decimalsBelow(int bound, int decimals) {
+        return Style.TEXT
+                .with("decimals", decimals)
+                .asOverride("byValue", object("reducer", "max", "op", "lt", "value", bound));
     }
 
     private static Style stacked(Style style) {
@@ -167,18 +177,6 @@ final class Panel {
 
     Panel field(String name, Style fieldStyle) {
         overrides.add(fieldStyle.asOverride("byName", name));
-        return this;
-    }
-
-    /** Gives decimals to the columns that stay below a bound, so that a small site's hours do not show as zero. */
-    Panel decimalsBelow(int bound, int decimals) {
-        Map<String, Object> small = object("reducer", "max", "op", "lt", "value", bound);
-        overrides.add(0, Style.TEXT.with("decimals", decimals).asOverride("byValue", small));
-        return this;
-    }
-
-    Panel defaults(UnaryOperator<Style> change) {
-        style = change.apply(style);
         return this;
     }
 

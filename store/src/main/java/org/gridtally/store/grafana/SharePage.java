@@ -68,7 +68,7 @@ final class SharePage {
                                         "Cost by VO",
                                         byVo,
                                         VoPage.LINK,
-                                        Figures.CORE_HOURS,
+                                        Figures.CORE_HOURS.styled(Style.WHOLE),
                                         new Shown("Cost", "SUM(cost)", Style.WHOLE.bar("blue")),
                                         new Shown("Wasted cost", "SUM(wasted_cost)", Style.WHOLE.bar("orange")))
                                 .empty(NO_PRICE)

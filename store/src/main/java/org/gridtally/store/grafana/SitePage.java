@@ -26,9 +26,9 @@ final class SitePage {
                                         total.then("GROUP BY 1 HAVING " + Figures.USED + " ORDER BY SUM(core_ms) DESC"),
                                         VoPage.LINK,
                                         Figures.JOBS,
-                                        Figures.CORE_HOURS.styled(Style.WHOLE.bar("blue")),
+                                        Figures.CORE_HOURS.styled(Style.AMOUNT.bar("blue")),
                                         Figures.EFFICIENCY,
-                                        Figures.WASTED_HOURS.styled(Style.WHOLE.bar("orange")))
+                                        Figures.WASTED_HOURS.styled(Style.AMOUNT.bar("orange")))
                                 .about(
                                         "Runs that ended in the range, without legacy totals. Click a VO to see where its time went.")
                                 .width(17),

@@ -13,6 +13,9 @@ record Style(Map<String, Object> settings) {
     static final Style TEXT = new Style(Map.of());
     /** Every digit, for tables. */
     static final Style WHOLE = unit("locale").with("decimals", 0);
+    /** The same, with the decimals that a table's column needs, so that a small site's hours do not show as zero. */
+    static final Style AMOUNT = unit("locale");
+
     /** Three digits and K or Mil, for axes and headlines. */
     static final Style SHORT = unit("short");
 
@@ -31,6 +34,10 @@ record Style(Map<String, Object> settings) {
 
     static Style unit(String unit) {
         return TEXT.with("unit", unit);
+    }
+
+    boolean isAmount() {
+        return "locale".equals(settings.get("unit")) && !settings.containsKey("decimals");
     }
 
     Style with(String id, Object value) {

@@ -65,7 +65,7 @@ final class TrustPage {
                                                 .then("GROUP BY 1 ORDER BY 3 DESC LIMIT 100"),
                                         Shown.text("Account", "account"),
                                         Figures.JOBS,
-                                        Figures.CORE_HOURS)
+                                        Figures.CORE_HOURS.styled(Style.WHOLE))
                                 .empty("Every run matches a rule")
                                 .about("They are counted under their own names, and not as grid work."),
                         Panel.table(

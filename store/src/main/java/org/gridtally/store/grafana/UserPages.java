@@ -38,9 +38,9 @@ final class UserPages {
                                         users,
                                         Runs.USER,
                                         Figures.JOBS,
-                                        Figures.CORE_HOURS.styled(Style.WHOLE.bar("blue")),
+                                        Figures.CORE_HOURS.styled(Style.AMOUNT.bar("blue")),
                                         Figures.EFFICIENCY,
-                                        Figures.WASTED_HOURS.styled(Style.WHOLE.bar("orange")))
+                                        Figures.WASTED_HOURS.styled(Style.AMOUNT.bar("orange")))
                                 .about(Figures.WASTE_IS + " Click a user to see their jobs."))
                 .row(
                         13,

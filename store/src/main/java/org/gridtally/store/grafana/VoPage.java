@@ -84,7 +84,7 @@ final class VoPage {
                 USAGE.bins(histogram).then("GROUP BY 1 HAVING SUM(jobs) > 0 ORDER BY SUM(core_ms) DESC"),
                 Shown.text(heading, "category"),
                 Figures.JOBS,
-                Figures.CORE_HOURS,
+                Figures.CORE_HOURS.styled(Style.WHOLE),
                 figure);
     }
 
@@ -93,8 +93,8 @@ final class VoPage {
                         "Memory, whole months",
                         USAGE.bins("memory").then("GROUP BY 1 HAVING SUM(jobs) > 0 ORDER BY 2 DESC"),
                         LINK,
-                        new Shown("Asked GiB h", "SUM(memory_mib_s) / 3686400e0", Style.WHOLE),
-                        new Shown("Peak GiB h", "SUM(peak_memory_mib_s) / 3686400e0", Style.WHOLE),
+                        new Shown("Asked GiB h", "SUM(memory_mib_s) / 3686400e0", Style.AMOUNT),
+                        new Shown("Peak GiB h", "SUM(peak_memory_mib_s) / 3686400e0", Style.AMOUNT),
                         MEMORY_USED)
                 .empty("No run has both its allocated and its peak memory")
                 .about(MEMORY_IS + Usage.MONTHS_NOTE);
