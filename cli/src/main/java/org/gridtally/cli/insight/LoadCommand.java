@@ -27,11 +27,6 @@ final class LoadCommand extends Question {
     }
 
     @Override
-    boolean needsRuns() {
-        return ofWholeClusters(query());
-    }
-
-    @Override
     Answer answer(SiteQueries site, Scope scope) {
         Query asked = scope.query();
         // An average over days that nobody asked for, before the first run or after the last, would be too low.

@@ -40,11 +40,6 @@ final class SharesCommand extends Question {
     }
 
     @Override
-    boolean needsRuns() {
-        return false;
-    }
-
-    @Override
     Answer answer(SiteQueries site, Scope scope) {
         Query query = scope.query();
         // --vo picks rows, whose shares are still of what all VOs had.

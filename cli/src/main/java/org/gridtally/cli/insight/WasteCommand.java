@@ -22,11 +22,6 @@ final class WasteCommand extends Question {
     }
 
     @Override
-    boolean needsRuns() {
-        return false;
-    }
-
-    @Override
     Answer answer(SiteQueries site, Scope scope) {
         Answer answer = UsageAnswers.waste(scope, site.usage(scope.query()));
         return answer.withNote(

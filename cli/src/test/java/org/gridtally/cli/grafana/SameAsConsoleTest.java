@@ -178,6 +178,13 @@ class SameAsConsoleTest {
         List<Map<String, Object>> table = old.panel("accounting", "Usage by VO", Selection.of(days));
         assertThat(table.remove(2)).containsEntry("Jobs", 16.0).containsEntry("Legacy jobs", 15.0);
         assertSame(table, site.rows("report"), "VO=vo", REPORT);
+        assertSame(
+                old.panel("site", "VOs", Selection.of(days)),
+                site.rows("waste"),
+                "VO=vo",
+                "Core time h=core_hours,Efficiency=efficiency");
+        assertSame(old.panel("share", "Shares", Selection.of(days)), site.rows("shares"), "VO=vo", "Cores=core_share");
+        assertThat(site.run("waste").out()).contains("Legacy reports for some of these days are left out");
     }
 
     @Test

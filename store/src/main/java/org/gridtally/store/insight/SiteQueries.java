@@ -55,8 +55,9 @@ public final class SiteQueries {
         return new RunSearch(views);
     }
 
+    /** Without legacy totals, which have no idle time, memory or GPUs. */
     public Report usage(Query query) {
-        return UsageQuery.run(sql, query);
+        return UsageQuery.ofRuns(sql, query);
     }
 
     /** From the first day on which anything ran to the last. */

@@ -50,6 +50,11 @@ public final class UsageQuery {
         return report;
     }
 
+    /** Runs alone. */
+    public static Report ofRuns(DSLContext sql, Query query) {
+        return new UsageQuery(query).run(sql);
+    }
+
     /** The clusters that have runs or legacy reports. */
     public static List<String> clusters(DSLContext sql) {
         return sql.selectDistinct(CLUSTER.CLUSTER_)
