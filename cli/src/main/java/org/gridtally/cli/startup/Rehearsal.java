@@ -1,5 +1,8 @@
 package org.gridtally.cli.startup;
 
+import org.gridtally.store.schema.Tables;
+
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
@@ -33,6 +36,17 @@ public final class Rehearsal {
             per_core = 10.5
             nodes = "wn[1-2]"
             until = 2030-01-01
+            [[pledge]]
+            vo = "v"
+            hs06 = 1
+            [[share]]
+            vo = "v"
+            percent = 1
+            [[price]]
+            currency = "EUR"
+            per_core_hour = 0.01
+            [[capacity]]
+            cores = 4
             """;
     private static final String JOB = """
             Cluster|JobID|Account|User|State|Submit|Start|End|Elapsed|TotalCPU|AllocCPUS|NodeList|AllocTRES|MaxRSS|Timelimit|JobName
@@ -52,8 +66,18 @@ public final class Rehearsal {
             "report --format csv --vo v",
             "status",
             "verify",
-            "jobs",
-            "job 1",
+            "waste --by user",
+"waits",
+"load",
+"pledges",
+"shares",
+"cost",
+"nodes",
+"trust",
+"arrays",
+"campaigns",
+"jobs",
+"job 1",
             "db stop");
 
     private Rehearsal() {}
@@ -77,9 +101,7 @@ public final class Rehearsal {
                     command.split(" ", -1));
         }
         // jOOQ is most of a database command's start, and a machine may use a database without having a server.
-        DSL.using(SQLDialect.MARIADB)
-                .select(DSL.sum(org.gridtally.store.schema.Tables.ROLLUP_VO.JOBS))
-                .getSQL();
+        DSL.using(SQLDialect.MARIADB).select(DSL.sum(Tables.ROLLUP_VO.JOBS)).getSQL();
         System.exit(0);
     }
 }
