@@ -58,6 +58,12 @@
       <artifactId>testcontainers-mariadb</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For connecting to a Unix socket with the bare driver. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

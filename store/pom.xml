@@ -38,11 +38,6 @@
       <version>3.5.11</version>
     </dependency>
     <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-core</artifactId>
       <version>${flyway.version}</version>
@@ -103,12 +98,13 @@
                 <property><key>parseIgnoreComments</key><value>true</value></property>
               </properties>
             </database>
-            <!-- Tables alone: keys, indexes and records would only add classes to load at start-up. -->
+            <!-- Tables alone, each loaded when it is used: the rest would only slow the start. -->
             <generate>
               <records>false</records>
               <relations>false</relations>
               <indexes>false</indexes>
               <keys>false</keys>
+              <globalTableReferences>false</globalTableReferences>
             </generate>
             <target><packageName>org.gridtally.store.schema</packageName></target>
           </generator>

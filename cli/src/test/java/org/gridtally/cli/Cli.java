@@ -27,6 +27,10 @@ import org.gridtally.store.db.Address;
 
 /** Runs the program in this JVM, as a user with a database and a configuration of their own would. */
 public final class Cli {
+    /** For a process of its own. As in the package, it lacks JNA, with which the driver would use other sockets. */
+    public static final String CLASS_PATH =
+            System.getProperty("java.class.path").replaceAll("[^:]*/jna-[^:/]*:?", "");
+
     public static final Path CHECKOUT = Path.of(System.getProperty("gridtally.checkout"));
     /** Real sacct output. */
     public static final Path LAB = CHECKOUT.resolve("testdata/slurm-lab");

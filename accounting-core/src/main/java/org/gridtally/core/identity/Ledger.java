@@ -19,6 +19,15 @@ public interface Ledger {
     }
 
     /**
+     * Whether a full batch had better grow by as much again. The reader's thread asks.
+     *
+     * @param gathered it is only read
+     */
+    default boolean wantsMore(List<Run> gathered) {
+        return false;
+    }
+
+    /**
      * Takes the legacy reports of the input, after all of its runs.
      *
      * @return how many of them were not known

@@ -1,9 +1,7 @@
 package org.gridtally.cli.startup;
 
-import org.gridtally.store.schema.Tables;
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.gridtally.store.schema.tables.RollupVo.ROLLUP_VO;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -67,17 +65,17 @@ public final class Rehearsal {
             "status",
             "verify",
             "waste --by user",
-"waits",
-"load",
-"pledges",
-"shares",
-"cost",
-"nodes",
-"trust",
-"arrays",
-"campaigns",
-"jobs",
-"job 1",
+            "waits",
+            "load",
+            "pledges",
+            "shares",
+            "cost",
+            "nodes",
+            "trust",
+            "arrays",
+            "campaigns",
+            "jobs",
+            "job 1",
             "db stop");
 
     private Rehearsal() {}
@@ -101,7 +99,7 @@ public final class Rehearsal {
                     command.split(" ", -1));
         }
         // jOOQ is most of a database command's start, and a machine may use a database without having a server.
-        DSL.using(SQLDialect.MARIADB).select(DSL.sum(Tables.ROLLUP_VO.JOBS)).getSQL();
+        DSL.using(SQLDialect.MARIADB).select(DSL.sum(ROLLUP_VO.JOBS)).getSQL();
         System.exit(0);
     }
 }

@@ -12,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -64,11 +65,12 @@ class FaultsTest {
                 ProcessHandle.current().info().command().orElseThrow(),
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
-                System.getProperty("java.class.path"),
+                Cli.CLASS_PATH,
                 Main.class.getName()));
         command.addAll(List.of(args));
-        ProcessBuilder process =
-                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder process = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(cli.file("spawned.log", "").toFile());
         process.environment().putAll(cli.environment());
         return process.start();
     }
@@ -118,6 +120,50 @@ class FaultsTest {
             }
         }
         assertCompletes(cli);
+    }
+
+    @Test
+    void aLargeShuffledFileWithRepeatsCountsEachRunOnce() throws IOException {
+        Cli cli = new Cli(folder);
+        List<Job> records = new ArrayList<>(JOBS);
+        JOBS.subList(0, 150_000).forEach(job -> records.add(job.withCpuS(job.cpuS() / 2)));
+        Collections.shuffle(records, new Random(14));
+        records.replaceAll(FaultsTest::scattered);
+        cli.run("import", cli.file("shuffled.txt", Jobs.text(records))).ok();
+        Jobs.assertStored(cli, JOBS);
+    }
+
+    /** With ten times its number, so that the jobs lie far enough apart to be gathered. */
+    private static Job scattered(Job job) {
+        return new Job(
+                job.cluster(),
+                job.id().replaceFirst("(?=_|$)", "0"),
+                job.account(),
+                job.user(),
+                job.startS(),
+                job.wallS(),
+                job.cpuS(),
+                job.cores(),
+                job.node());
+    }
+
+    @Test
+    void suspendingTheImporterDoesNoHarm() throws Exception {
+        Cli cli = new Cli(folder);
+        Process importer = spawn(cli, "import", file.toString());
+        while (importer.isAlive()) {
+            new ProcessBuilder(
+                            "sh",
+                            "-c",
+                            "kill -STOP $0; sleep 0.02; kill -CONT $0; sleep 0.1",
+                            Long.toString(importer.pid()))
+                    .start()
+                    .waitFor();
+        }
+        assertThat(importer.exitValue())
+                .as(Files.readString(folder.resolve("spawned.log")))
+                .isZero();
+        Jobs.assertStored(cli, JOBS);
     }
 
     @Test

@@ -23,7 +23,7 @@ final class Serving implements AutoCloseable {
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
                         "-cp",
-                        System.getProperty("java.class.path"),
+                        Cli.CLASS_PATH,
                         Main.class.getName(),
                         "serve")
                 .redirectErrorStream(true)

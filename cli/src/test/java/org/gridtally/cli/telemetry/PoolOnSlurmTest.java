@@ -78,7 +78,7 @@ class PoolOnSlurmTest {
                 [ ! -e %s ] || case $4 in 1) exit 1 ;; 2) exec sleep 900 ;; esac
                 exec %s/bin/java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp '%s' org.gridtally.cli.Main "$@"
                 """.formatted(
-                                trouble, System.getProperty("java.home"), System.getProperty("java.class.path")));
+                                trouble, System.getProperty("java.home"), Cli.CLASS_PATH));
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
     }
 

@@ -14,14 +14,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.gridtally.cli.Cli;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Starts the program as a process of its own, for its service and for a class path without the module. */
 class WatchTest {
-    private static final String CLASS_PATH = System.getProperty("java.class.path");
-
     private Site site;
     private Path log;
 
@@ -41,7 +40,7 @@ class WatchTest {
         site.cli.configure(
                 "[collect]\nsacct = false\n[telemetry]\nschedule = \"* * * * * ?\"\n[[telemetry.watch]]\npath = \"" + in
                         + "\"\n");
-        Process serve = start(CLASS_PATH, "serve");
+        Process serve = start(Cli.CLASS_PATH, "serve");
         try {
             await(serve, "1 new sample");
             Files.writeString(live, "0\n", StandardOpenOption.APPEND);
@@ -60,7 +59,7 @@ class WatchTest {
     void withoutTheModuleOnlyItsCommandsAreMissing() throws Exception {
         site.account(job("1", 0, 100, "wn1"));
         site.importText("meminfo", MEMINFO + row(10, "wn1", "9,1,10")).ok();
-        String without = Stream.of(CLASS_PATH.split(":"))
+        String without = Stream.of(Cli.CLASS_PATH.split(":"))
                 .filter(entry -> !entry.matches(".*(/telemetry/target/|/gridtally-telemetry|/duckdb_jdbc).*"))
                 .collect(Collectors.joining(":"));
 

@@ -8,8 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -29,24 +30,26 @@ public final class Pipeline {
     /** Keeps a batch small even if its jobs are each on thousands of nodes. */
     private static final int BATCH_NODE_CHARS = 4 << 20;
 
-    private static final int WAITING_BATCHES = 3;
+    /** How many ordinary batches may be sent and not yet done with. One that has grown takes the room of all. */
+    private static final int BATCHES_IN_HAND = 4;
 
     /** A batch never spans two inputs, so that a refusal can name its file. An empty one ends the stream. */
-    private record Batch(String inputName, List<Run> runs) {}
+    private record Batch(String inputName, List<Run> runs, int places) {}
 
-    private final BlockingQueue<Batch> batches = new ArrayBlockingQueue<>(WAITING_BATCHES);
+    private final BlockingQueue<Batch> batches = new LinkedBlockingQueue<>();
     private final Formats formats = new Formats();
     private final Sources sources;
     private final ReadOptions options;
     private final Findings findings;
     private final LongConsumer progress;
-    private final int batchRuns;
+    private final Ledger ledger;
+    private final Semaphore room = new Semaphore(BATCHES_IN_HAND);
     private List<Run> pending = new ArrayList<>();
     private int pendingNodeChars;
     private volatile @Nullable Throwable failure;
 
-    private Pipeline(Sources sources, ReadOptions options, Findings findings, LongConsumer progress, int batchRuns) {
-        this.batchRuns = batchRuns;
+    private Pipeline(Sources sources, ReadOptions options, Findings findings, LongConsumer progress, Ledger ledger) {
+        this.ledger = ledger;
         this.sources = sources;
         this.options = options;
         this.findings = findings;
@@ -56,7 +59,7 @@ public final class Pipeline {
     /** @param progress told now and then how many of {@link Sources#totalBytes()} have been read */
     public static void run(
             Sources sources, ReadOptions options, Ledger ledger, Findings findings, LongConsumer progress) {
-        new Pipeline(sources, options, findings, progress, ledger.batchRuns()).feed(ledger);
+        new Pipeline(sources, options, findings, progress, ledger).feed();
         List<LegacyReport> reports = findings.reports();
         if (!reports.isEmpty()) {
             int fresh = ledger.addReports(reports);
@@ -65,7 +68,7 @@ public final class Pipeline {
         }
     }
 
-    private void feed(Ledger ledger) {
+    private void feed() {
         Thread reader = new Thread(this::readAll, "reader");
         reader.setDaemon(true);
         reader.start();
@@ -73,6 +76,8 @@ public final class Pipeline {
             for (Batch batch = batches.take(); !batch.runs.isEmpty(); batch = batches.take()) {
                 try {
                     ledger.add(batch.runs);
+                    batch.runs.clear();
+                    room.release(batch.places);
                 } catch (WouldCountTwice e) {
                     throw new WouldCountTwice(batch.inputName + ": " + e.getMessage());
                 }
@@ -100,13 +105,7 @@ public final class Pipeline {
         } catch (RuntimeException | Error e) {
             failure = e;
         }
-        if (!Thread.currentThread().isInterrupted()) {
-            try {
-                batches.put(new Batch("", List.of()));
-            } catch (InterruptedException nobodyIsWaiting) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        batches.add(new Batch("", List.of(), 0));
     }
 
     private long read(Path file, long bytesBefore) {
@@ -141,11 +140,13 @@ public final class Pipeline {
 
     private void readRecords(Input input, LongSupplier bytesRead) throws IOException {
         String name = input.name();
+        int batchRuns = ledger.batchRuns();
         try {
             formats.read(input, options, findings.sink(name, run -> {
                 pending.add(run);
                 pendingNodeChars += run.nodes().length();
-                if (pending.size() == batchRuns || pendingNodeChars > BATCH_NODE_CHARS) {
+                if ((pending.size() % batchRuns == 0 && !ledger.wantsMore(pending))
+                        || pendingNodeChars > BATCH_NODE_CHARS) {
                     send(name, bytesRead.getAsLong());
                 }
             }));
@@ -167,7 +168,9 @@ public final class Pipeline {
     private void send(String name, long bytesRead) {
         try {
             if (!pending.isEmpty()) {
-                batches.put(new Batch(name, pending));
+                int places = pending.size() > ledger.batchRuns() ? BATCHES_IN_HAND : 1;
+                room.acquire(places);
+                batches.add(new Batch(name, pending, places));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -1,6 +1,6 @@
 package org.gridtally.store.collect;
 
-import static org.gridtally.store.schema.Tables.COLLECTOR_RUN;
+import static org.gridtally.store.schema.tables.CollectorRun.COLLECTOR_RUN;
 
 import java.util.Locale;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package org.gridtally.store.collect;
 
-import static org.gridtally.store.schema.Tables.COLLECTOR_RETRY;
-import static org.gridtally.store.schema.Tables.COLLECTOR_STATE;
+import static org.gridtally.store.schema.tables.CollectorRetry.COLLECTOR_RETRY;
+import static org.gridtally.store.schema.tables.CollectorState.COLLECTOR_STATE;
 
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package org.gridtally.store.collect;
 
-import static org.gridtally.store.schema.Tables.CLUSTER_CAPACITY;
-import static org.gridtally.store.schema.Tables.NODE_EVENT;
+import static org.gridtally.store.schema.tables.ClusterCapacity.CLUSTER_CAPACITY;
+import static org.gridtally.store.schema.tables.NodeEvent.NODE_EVENT;
 
 import java.util.ArrayList;
 import java.util.List;

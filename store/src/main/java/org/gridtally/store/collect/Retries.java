@@ -1,6 +1,6 @@
 package org.gridtally.store.collect;
 
-import static org.gridtally.store.schema.Tables.COLLECTOR_RETRY;
+import static org.gridtally.store.schema.tables.CollectorRetry.COLLECTOR_RETRY;
 
 import java.util.Collection;
 import java.util.HashSet;

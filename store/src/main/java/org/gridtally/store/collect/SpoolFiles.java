@@ -1,7 +1,7 @@
 package org.gridtally.store.collect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.gridtally.store.schema.Tables.SPOOL_FILE;
+import static org.gridtally.store.schema.tables.SpoolFile.SPOOL_FILE;
 
 import java.nio.file.Path;
 import java.util.Collection;

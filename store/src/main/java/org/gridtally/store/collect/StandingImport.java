@@ -1,7 +1,7 @@
 package org.gridtally.store.collect;
 
-import static org.gridtally.store.schema.Tables.IMPORT_LOG;
-import static org.gridtally.store.schema.Tables.RUN;
+import static org.gridtally.store.schema.tables.ImportLog.IMPORT_LOG;
+import static org.gridtally.store.schema.tables.Run.RUN;
 
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package org.gridtally.store.db;
 
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.gridtally.core.UsageFailure;
@@ -21,10 +22,16 @@ public record Address(
         }
     }
 
+    /** The Unix socket that the URL names. */
+    Optional<String> socket() {
+        Matcher socket = Pattern.compile("(?i)[?&]localSocket=([^&]*)").matcher(url);
+        return socket.find() ? Optional.of(socket.group(1)) : Optional.empty();
+    }
+
     /** Fit for summaries and logs: without the options, which may hold a password. */
     @Override
     public String toString() {
-        Matcher socket = Pattern.compile("[?&]localSocket=([^&]*)").matcher(url);
-        return url.replaceFirst("(?s)[?;&].*", "") + (socket.find() ? " (socket " + socket.group(1) + ")" : "");
+        return url.replaceFirst("(?s)[?;&].*", "")
+                + socket().map(path -> " (socket " + path + ")").orElse("");
     }
 }

@@ -59,6 +59,9 @@ public final class Database implements AutoCloseable {
         // Nothing may depend on the server's own zone or leniency.
         config.setConnectionInitSql("SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'");
         config.addDataSourceProperty("allowLocalInfile", "true");
+        if (address.socket().isPresent()) {
+            config.addDataSourceProperty("socketFactory", UnixSockets.class.getName());
+        }
         try {
             return new Database(address, new HikariDataSource(config));
         } catch (RuntimeException e) {

@@ -1,6 +1,6 @@
 package org.gridtally.store.db;
 
-import static org.gridtally.store.schema.Tables.IMPORT_LOG;
+import static org.gridtally.store.schema.tables.ImportLog.IMPORT_LOG;
 
 import org.gridtally.core.Failure;
 

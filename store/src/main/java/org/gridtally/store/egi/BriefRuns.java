@@ -1,6 +1,6 @@
 package org.gridtally.store.egi;
 
-import static org.gridtally.store.schema.Tables.RUN;
+import static org.gridtally.store.schema.tables.Run.RUN;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package org.gridtally.store.imports;
 
-import static org.gridtally.store.schema.Tables.RUN;
+import static org.gridtally.store.schema.tables.Run.RUN;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +48,12 @@ public final class Import implements Ledger {
     private static final int MAX_CELLS = 200_000;
 
     private static final int BYTES_PER_ROW = 150;
+
+    /** Two batches of this size take about 150 MB. */
+    private static final int MAX_GATHERED_RUNS = 340_000;
+
+    /** Logs in order of end jump about too, but only among the jobs of some days. */
+    private static final int NEAR_BLOCKS = 64;
 
     /** What an import did. */
     public record Result(int number, ImportCounts counts) {}
@@ -103,9 +109,34 @@ public final class Import implements Ledger {
         return number;
     }
 
+    /** Shuffled input is gathered and sorted, so that it goes into the table in a few passes. */
+    @Override
+    public boolean wantsMore(List<Run> gathered) {
+        int farJumps = 0;
+        for (int i = gathered.size() - batchRuns() + 1; i < gathered.size(); i++) {
+            farJumps += Math.abs(RunRows.block(gathered.get(i).id())
+                                    - RunRows.block(gathered.get(i - 1).id()))
+                            > NEAR_BLOCKS
+                    ? 1
+                    : 0;
+        }
+        return gathered.size() < MAX_GATHERED_RUNS && farJumps > batchRuns() / 2;
+    }
+
     @Override
     public void add(List<Run> records) {
         Changes.sort(records);
+        for (int from = 0, to; from < records.size(); from = to) {
+            to = Math.min(records.size(), from + batchRuns());
+            while (to < records.size()
+                    && records.get(to).id().equals(records.get(to - 1).id())) {
+                to++;
+            }
+            addSorted(records.subList(from, to));
+        }
+    }
+
+    private void addSorted(List<Run> records) {
         KnownRuns known = lookup.find(records, background::idle);
         Changes changes = Changes.of(records, known::of, refuseTwins);
         counts = counts.plus(new ImportCounts(

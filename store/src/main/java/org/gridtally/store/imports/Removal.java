@@ -1,7 +1,7 @@
 package org.gridtally.store.imports;
 
-import static org.gridtally.store.schema.Tables.RUN;
-import static org.gridtally.store.schema.Tables.RUN_BLOCK;
+import static org.gridtally.store.schema.tables.Run.RUN;
+import static org.gridtally.store.schema.tables.RunBlock.RUN_BLOCK;
 
 import java.util.List;
 import org.gridtally.core.UsageFailure;

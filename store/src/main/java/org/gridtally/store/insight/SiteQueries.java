@@ -9,8 +9,8 @@ import static org.gridtally.store.insight.Views.filters;
 import static org.gridtally.store.insight.Views.groups;
 import static org.gridtally.store.insight.Views.inMonths;
 import static org.gridtally.store.insight.Views.within;
-import static org.gridtally.store.schema.Tables.LEGACY_REPORT;
-import static org.gridtally.store.schema.Tables.ROLLUP_VO;
+import static org.gridtally.store.schema.tables.LegacyReport.LEGACY_REPORT;
+import static org.gridtally.store.schema.tables.RollupVo.ROLLUP_VO;
 
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package org.gridtally.store.insight;
 
-import static org.gridtally.store.schema.Tables.SITE_CAPACITY;
-import static org.gridtally.store.schema.Tables.SITE_PLEDGE;
-import static org.gridtally.store.schema.Tables.SITE_PRICE;
-import static org.gridtally.store.schema.Tables.SITE_SHARE;
+import static org.gridtally.store.schema.tables.SiteCapacity.SITE_CAPACITY;
+import static org.gridtally.store.schema.tables.SitePledge.SITE_PLEDGE;
+import static org.gridtally.store.schema.tables.SitePrice.SITE_PRICE;
+import static org.gridtally.store.schema.tables.SiteShare.SITE_SHARE;
 
 import java.util.ArrayList;
 import java.util.Arrays;

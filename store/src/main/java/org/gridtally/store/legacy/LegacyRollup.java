@@ -1,7 +1,7 @@
 package org.gridtally.store.legacy;
 
-import static org.gridtally.store.schema.Tables.CLUSTER;
-import static org.gridtally.store.schema.Tables.ROLLUP_LEGACY;
+import static org.gridtally.store.schema.tables.Cluster.CLUSTER;
+import static org.gridtally.store.schema.tables.RollupLegacy.ROLLUP_LEGACY;
 
 import java.time.LocalDate;
 import java.util.ArrayDeque;

@@ -1,9 +1,9 @@
 package org.gridtally.store.legacy;
 
-import static org.gridtally.store.schema.Tables.CLUSTER;
-import static org.gridtally.store.schema.Tables.OWNER;
-import static org.gridtally.store.schema.Tables.ROLLUP_OWNER;
-import static org.gridtally.store.schema.Tables.ROLLUP_VO;
+import static org.gridtally.store.schema.tables.Cluster.CLUSTER;
+import static org.gridtally.store.schema.tables.Owner.OWNER;
+import static org.gridtally.store.schema.tables.RollupOwner.ROLLUP_OWNER;
+import static org.gridtally.store.schema.tables.RollupVo.ROLLUP_VO;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;

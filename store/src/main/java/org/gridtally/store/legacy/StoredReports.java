@@ -1,8 +1,8 @@
 package org.gridtally.store.legacy;
 
-import static org.gridtally.store.schema.Tables.CLUSTER;
-import static org.gridtally.store.schema.Tables.LEGACY_REPORT;
-import static org.gridtally.store.schema.Tables.LEGACY_ROW;
+import static org.gridtally.store.schema.tables.Cluster.CLUSTER;
+import static org.gridtally.store.schema.tables.LegacyReport.LEGACY_REPORT;
+import static org.gridtally.store.schema.tables.LegacyRow.LEGACY_ROW;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package org.gridtally.store.rollup;
 
-import static org.gridtally.store.schema.Tables.RUN;
+import static org.gridtally.store.schema.tables.Run.RUN;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;

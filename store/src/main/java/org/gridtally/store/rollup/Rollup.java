@@ -1,5 +1,10 @@
 package org.gridtally.store.rollup;
 
+import static org.gridtally.store.schema.tables.RollupBin.ROLLUP_BIN;
+import static org.gridtally.store.schema.tables.RollupNode.ROLLUP_NODE;
+import static org.gridtally.store.schema.tables.RollupOwner.ROLLUP_OWNER;
+import static org.gridtally.store.schema.tables.RollupVo.ROLLUP_VO;
+
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
@@ -7,7 +12,6 @@ import java.util.stream.Stream;
 import org.gridtally.core.tally.Histogram;
 import org.gridtally.core.time.DayRange;
 import org.gridtally.core.time.Period;
-import org.gridtally.store.schema.Tables;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Table;
@@ -32,10 +36,10 @@ public enum Rollup {
 
     Table<?> table() {
         return switch (this) {
-            case VO -> Tables.ROLLUP_VO;
-            case OWNER -> Tables.ROLLUP_OWNER;
-            case BIN -> Tables.ROLLUP_BIN;
-            case NODE -> Tables.ROLLUP_NODE;
+            case VO -> ROLLUP_VO;
+            case OWNER -> ROLLUP_OWNER;
+            case BIN -> ROLLUP_BIN;
+            case NODE -> ROLLUP_NODE;
         };
     }
 

@@ -1,10 +1,10 @@
 package org.gridtally.store.rollup;
 
-import static org.gridtally.store.schema.Tables.CLUSTER;
-import static org.gridtally.store.schema.Tables.LEGACY_REPORT;
-import static org.gridtally.store.schema.Tables.OWNER;
-import static org.gridtally.store.schema.Tables.ROLLUP_OWNER;
-import static org.gridtally.store.schema.Tables.ROLLUP_VO;
+import static org.gridtally.store.schema.tables.Cluster.CLUSTER;
+import static org.gridtally.store.schema.tables.LegacyReport.LEGACY_REPORT;
+import static org.gridtally.store.schema.tables.Owner.OWNER;
+import static org.gridtally.store.schema.tables.RollupOwner.ROLLUP_OWNER;
+import static org.gridtally.store.schema.tables.RollupVo.ROLLUP_VO;
 
 import java.time.LocalDate;
 import java.util.ArrayList;

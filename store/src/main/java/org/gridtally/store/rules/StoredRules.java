@@ -1,8 +1,8 @@
 package org.gridtally.store.rules;
 
-import static org.gridtally.store.schema.Tables.LEGACY_REPORT;
-import static org.gridtally.store.schema.Tables.ROLLUP_VO;
-import static org.gridtally.store.schema.Tables.RULE_SETTING;
+import static org.gridtally.store.schema.tables.LegacyReport.LEGACY_REPORT;
+import static org.gridtally.store.schema.tables.RollupVo.ROLLUP_VO;
+import static org.gridtally.store.schema.tables.RuleSetting.RULE_SETTING;
 
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package org.gridtally.store.runs;
 
-import static org.gridtally.store.schema.Tables.CLUSTER;
-import static org.gridtally.store.schema.Tables.OWNER;
+import static org.gridtally.store.schema.tables.Cluster.CLUSTER;
+import static org.gridtally.store.schema.tables.Owner.OWNER;
 
 import java.util.ArrayList;
 import java.util.HashMap;

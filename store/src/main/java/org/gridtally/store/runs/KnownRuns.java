@@ -1,6 +1,6 @@
 package org.gridtally.store.runs;
 
-import static org.gridtally.store.schema.Tables.RUN;
+import static org.gridtally.store.schema.tables.Run.RUN;
 
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package org.gridtally.store.runs;
 
-import static org.gridtally.store.schema.Tables.CLUSTER;
-import static org.gridtally.store.schema.Tables.RUN;
+import static org.gridtally.store.schema.tables.Cluster.CLUSTER;
+import static org.gridtally.store.schema.tables.Run.RUN;
 
 import java.util.ArrayList;
 import java.util.Collections;

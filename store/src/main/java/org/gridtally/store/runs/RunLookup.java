@@ -1,6 +1,6 @@
 package org.gridtally.store.runs;
 
-import static org.gridtally.store.schema.Tables.RUN_BLOCK;
+import static org.gridtally.store.schema.tables.RunBlock.RUN_BLOCK;
 
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,8 +1,8 @@
 package org.gridtally.store.runs;
 
-import static org.gridtally.store.schema.Tables.CLUSTER;
-import static org.gridtally.store.schema.Tables.RUN;
-import static org.gridtally.store.schema.Tables.RUN_BLOCK;
+import static org.gridtally.store.schema.tables.Cluster.CLUSTER;
+import static org.gridtally.store.schema.tables.Run.RUN;
+import static org.gridtally.store.schema.tables.RunBlock.RUN_BLOCK;
 
 import java.util.Collection;
 import java.util.List;

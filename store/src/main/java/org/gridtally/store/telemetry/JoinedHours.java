@@ -1,7 +1,7 @@
 package org.gridtally.store.telemetry;
 
-import static org.gridtally.store.schema.Tables.RUN;
-import static org.gridtally.store.schema.Tables.TELEMETRY_HOUR;
+import static org.gridtally.store.schema.tables.Run.RUN;
+import static org.gridtally.store.schema.tables.TelemetryHour.TELEMETRY_HOUR;
 
 import java.util.ArrayList;
 import java.util.Collection;

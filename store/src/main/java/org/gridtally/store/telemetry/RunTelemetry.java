@@ -1,9 +1,9 @@
 package org.gridtally.store.telemetry;
 
-import static org.gridtally.store.schema.Tables.CLUSTER;
-import static org.gridtally.store.schema.Tables.TELEMETRY_COMPONENT;
-import static org.gridtally.store.schema.Tables.TELEMETRY_FILE;
-import static org.gridtally.store.schema.Tables.TELEMETRY_SERIES;
+import static org.gridtally.store.schema.tables.Cluster.CLUSTER;
+import static org.gridtally.store.schema.tables.TelemetryComponent.TELEMETRY_COMPONENT;
+import static org.gridtally.store.schema.tables.TelemetryFile.TELEMETRY_FILE;
+import static org.gridtally.store.schema.tables.TelemetrySeries.TELEMETRY_SERIES;
 
 import java.util.ArrayList;
 import java.util.Arrays;
