@@ -96,7 +96,8 @@ services:
     volumes:
       - grafana:/var/lib/grafana
       - grafana-secrets:/secrets/grafana:ro
-      - ./grafana/provisioning:/etc/grafana/provisioning:ro,z
+      # The staff set needs an organisation of its own, which only an administrator can make.
+      - ./grafana/provisioning${GRIDTALLY_STAFF:+-with-staff}:/etc/grafana/provisioning:ro,z
       - ./grafana/dashboards:/etc/grafana/dashboards:ro,z
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]

@@ -20,7 +20,7 @@
     <fileSet>
       <directory>../grafana</directory>
       <outputDirectory>share/grafana</outputDirectory>
-      <excludes><exclude>generate</exclude></excludes>
+      <includes><include>dashboards/**</include><include>provisioning*/**</include></includes>
     </fileSet>
     <fileSet>
       <directory>../sql</directory>

@@ -7,9 +7,3 @@ providers:
     folder: "gridtally"
     allowUiUpdates: false
     options: { path: "/etc/grafana/dashboards/gridtally" }
-  - name: gridtally-staff-1
-    orgId: 1
-    type: file
-    folder: "gridtally"
-    allowUiUpdates: false
-    options: { path: "/etc/grafana/dashboards/gridtally-staff" }

@@ -25,10 +25,13 @@ class FilesTest {
 
     @Test
     void theCommittedFilesAreUpToDate() throws IOException {
-        Matcher command = Pattern.compile("grafana files --out \\. (.*)")
+        Matcher command = Pattern.compile("grafana files --out \\. (.*) \"\\$@\"")
                 .matcher(Files.readString(COMMITTED.resolve("generate")));
         assertThat(command.find()).isTrue();
+
         Map<String, String> fresh = written(command.group(1).split(" "));
+        written((command.group(1) + " --staff-org 2").split(" "))
+                .forEach((name, text) -> fresh.put(name.replace("provisioning/", "provisioning-with-staff/"), text));
 
         Map<String, String> committed = read(COMMITTED);
         committed.remove("generate");

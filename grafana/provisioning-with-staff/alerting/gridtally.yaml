@@ -1,0 +1,73 @@
+# Written by 'gridtally grafana files'.
+apiVersion: 1
+groups:
+  - name: gridtally
+    orgId: 1
+    folder: "gridtally"
+    interval: 10m
+    rules:
+      - uid: gridtally-stale
+        title: "Collector is stale"
+        condition: B
+        for: 20m
+        noDataState: OK
+        execErrState: Error
+        annotations: { summary: "The collector is behind on this cluster. Run 'gridtally status' for the cause." }
+        data:
+          - refId: A
+            datasourceUid: "gridtally"
+            relativeTimeRange: { from: 600, to: 0 }
+            model:
+              refId: A
+              format: table
+              rawSql: |
+                SELECT cluster, stale AS value FROM public_freshness WHERE collected
+          - refId: B
+            datasourceUid: __expr__
+            model: { refId: B, type: threshold, expression: A, conditions: [ { evaluator: { type: gt, params: [ 0.0 ] } } ] }
+      - uid: gridtally-efficiency
+        title: "Efficiency is falling"
+        condition: B
+        for: 20m
+        noDataState: OK
+        execErrState: Error
+        annotations: { summary: "This VO's efficiency in the last 7 days is over 15 points below that of the 28 days before." }
+        data:
+          - refId: A
+            datasourceUid: "gridtally"
+            relativeTimeRange: { from: 600, to: 0 }
+            model:
+              refId: A
+              format: table
+              rawSql: |
+                WITH sides AS (SELECT vo, period_start >= UTC_DATE() - INTERVAL 7 DAY AS lately, SUM(cpu_ms) * 1e0 / NULLIF(SUM(measured_core_ms), 0) AS efficiency
+                FROM public_usage WHERE basis = 'ended' AND period_kind = 'day'
+                AND period_start >= UTC_DATE() - INTERVAL 35 DAY AND period_start < UTC_DATE()
+                GROUP BY 1, 2 HAVING SUM(measured_core_ms) >= 100 * 3600000)
+                SELECT vo, SUM(IF(lately, -efficiency, efficiency)) AS value
+                FROM sides
+                GROUP BY vo HAVING COUNT(*) = 2
+          - refId: B
+            datasourceUid: __expr__
+            model: { refId: B, type: threshold, expression: A, conditions: [ { evaluator: { type: gt, params: [ 0.15 ] } } ] }
+      - uid: gridtally-pledge
+        title: "Pledge is not met"
+        condition: B
+        for: 20m
+        noDataState: OK
+        execErrState: Error
+        annotations: { summary: "Since 1 April this VO has had less than 90% of its pledge." }
+        data:
+          - refId: A
+            datasourceUid: "gridtally"
+            relativeTimeRange: { from: 600, to: 0 }
+            model:
+              refId: A
+              format: table
+              rawSql: |
+                SELECT vo, 1 - SUM(year_delivered_hs06_hours) * 1e0 / NULLIF(SUM(year_pledged_hs06_hours), 0) AS value
+                FROM public_pledge WHERE latest AND (year_pledged_hs06_hours > pledged_hs06_hours OR hours >= 168)
+                GROUP BY vo HAVING value IS NOT NULL
+          - refId: B
+            datasourceUid: __expr__
+            model: { refId: B, type: threshold, expression: A, conditions: [ { evaluator: { type: gt, params: [ 0.1 ] } } ] }
