@@ -91,6 +91,13 @@
             <database>
               <name>org.jooq.meta.extensions.ddl.DDLDatabase</name>
               <unsignedTypes>false</unsignedTypes>
+              <forcedTypes>
+                <forcedType>
+                  <userType>java.time.LocalDate</userType>
+                  <binding>org.gridtally.store.db.DayBinding</binding>
+                  <includeTypes>DATE</includeTypes>
+                </forcedType>
+              </forcedTypes>
               <properties>
                 <property><key>scripts</key><value>${maven.multiModuleProjectDirectory}/sql/V*_tables.sql</value></property>
                 <property><key>sort</key><value>flyway</value></property>

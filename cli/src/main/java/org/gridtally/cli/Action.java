@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.gridtally.cli.config.Config;
+import org.gridtally.store.db.WarmUp;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -32,8 +33,16 @@ public abstract class Action implements Callable<Integer> {
     /** Returns one of {@link Exit}'s statuses. */
     protected abstract int run(Context context);
 
+    /** Whether opening the database is the first thing that it does, so that {@link WarmUp} is safe and pays. */
+    protected boolean opensDatabaseFirst() {
+        return false;
+    }
+
     @Override
     public final Integer call() {
+        if (opensDatabaseFirst()) {
+            WarmUp.begin();
+        }
         Terminal terminal = ((Main) spec.root().userObject()).terminal();
         Config config = Config.load(Optional.ofNullable(configFile)
                 .or(() -> terminal.variable("GRIDTALLY_CONFIG").map(Path::of)));

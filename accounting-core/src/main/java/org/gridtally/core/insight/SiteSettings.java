@@ -15,6 +15,10 @@ public record SiteSettings(
         Optional<List<Price>> prices,
         Optional<List<ShareTarget>> shares,
         Optional<List<Capacity>> capacities) {
+    /** Leaves all to the stored entries. */
+    public static final SiteSettings NONE =
+            new SiteSettings(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+
     private static final int MAX_ENTRIES = 2000;
 
     /** Faults are noted in the section. */
@@ -24,6 +28,15 @@ public record SiteSettings(
                 entries(root, "price", Price::readAll),
                 entries(root, "share", ShareTarget::readAll),
                 entries(root, "capacity", Capacity::readAll));
+    }
+
+    /** The one kind of entry with this key in the configuration, if there is such a kind. */
+    public SiteSettings only(String key) {
+        return new SiteSettings(
+                key.equals("pledge") ? pledges : Optional.empty(),
+                key.equals("price") ? prices : Optional.empty(),
+                key.equals("share") ? shares : Optional.empty(),
+                key.equals("capacity") ? capacities : Optional.empty());
     }
 
     public boolean givesNothing() {

@@ -57,6 +57,11 @@ final class ReportCommand extends Action {
     private InputOptions input;
 
     @Override
+    protected boolean opensDatabaseFirst() {
+        return files.isEmpty();
+    }
+
+    @Override
     protected int run(Context context) {
         Query query = portal || classicPortal ? PortalTable.query(queryOptions.query()) : queryOptions.query();
         return files.isEmpty() ? fromDatabase(context, query) : fromFiles(context, query);

@@ -30,13 +30,16 @@ final class JobCommand extends Action {
     private QuestionOptions options;
 
     @Override
+    protected boolean opensDatabaseFirst() {
+        return true;
+    }
+
+    @Override
     protected int run(Context context) {
         Query query = options.query();
         List<Facts> rows = context.database().read(sql -> {
             StoredRules.check(sql, context.config().rules());
-            return new SiteQueries(sql, context.config().get(SiteSettings.class))
-                    .runs()
-                    .job(id, query);
+            return new SiteQueries(sql, SiteSettings.NONE).runs().job(id, query);
         });
         if (rows.isEmpty()) {
             throw new Failure("No run of job " + id + " is stored"

@@ -38,11 +38,17 @@ abstract class Question extends Action {
     }
 
     @Override
+    protected final boolean opensDatabaseFirst() {
+        return true;
+    }
+
+    @Override
     protected final int run(Context context) {
         Query query = query();
         Answer answer = context.database().read(sql -> {
             StoredRules.check(sql, context.config().rules());
-            SiteQueries site = new SiteQueries(sql, context.config().get(SiteSettings.class));
+            SiteQueries site = new SiteQueries(
+                    sql, context.config().get(SiteSettings.class).only(setting()));
             Optional<DayRange> stored = site.storedDays();
             return answer(site, Scope.of(query, stored))
                     .withNote(

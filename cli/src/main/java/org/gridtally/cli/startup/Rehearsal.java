@@ -19,13 +19,14 @@ import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 
 /**
- * Runs the common commands on one made-up job, so that the JVM can archive the classes they load. The launcher calls
+ * Runs the common commands on two made-up jobs, so that the JVM can archive the classes they load. The launcher calls
  * it. It touches nothing but a temporary folder, and ignores the user's configuration and database.
  */
 public final class Rehearsal {
     private static final String CONFIGURATION = """
             [[cluster]]
             name = "c"
+            site = "S"
             timezone = "Europe/Moscow"
             [[vo]]
             name = "v"
@@ -48,6 +49,7 @@ public final class Rehearsal {
             """;
     private static final String JOB = """
             Cluster|JobID|Account|User|State|Submit|Start|End|Elapsed|TotalCPU|AllocCPUS|NodeList|AllocTRES|MaxRSS|Timelimit|JobName
+            c|2_1|a|u|FAILED|2025-01-01T22:00:00|2025-01-01T23:00:00|2025-02-02T04:00:00|31-05:00:00|01:00.500|2|wn1|cpu=2,mem=1G||UNLIMITED|k
             c|1|a|u|COMPLETED|2025-01-01T22:00:00|2025-01-01T23:00:00|2025-01-02T04:00:00|05:00:00|01:00.500|2|wn[1-2]|cpu=2,mem=1G||1-00:00:00|j
             c|1.batch|a||COMPLETED|2025-01-01T23:00:00|2025-01-01T23:00:00|2025-01-02T04:00:00|05:00:00|01:00.500|2|wn1|cpu=2,mem=1G|9K||batch
             """;
@@ -62,9 +64,15 @@ public final class Rehearsal {
             "report",
             "report --by user --period month --from 2025 --format json",
             "report --format csv --vo v",
+            "report --format html",
+            "report --period week --basis spread",
             "status",
             "verify",
             "waste --by user",
+            "efficiency",
+            "sizes",
+            "failures",
+            "memory",
             "waits",
             "load",
             "pledges",
@@ -75,7 +83,10 @@ public final class Rehearsal {
             "arrays",
             "campaigns",
             "jobs",
+            "jobs --sort waste --user u --state completed",
             "job 1",
+            "apply",
+            "load --by vo --period month",
             "db stop");
 
     private Rehearsal() {}

@@ -12,6 +12,7 @@ import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
 import org.jooq.exception.DataAccessException;
 import org.jooq.impl.DSL;
+import org.slf4j.LoggerFactory;
 
 /** The way into a database: reads see one snapshot, and writers take turns. */
 public final class Database implements AutoCloseable {
@@ -22,6 +23,8 @@ public final class Database implements AutoCloseable {
         System.setProperty("org.jooq.no-logo", "true");
         System.setProperty("org.jooq.no-tips", "true");
         System.setProperty("org.jooq.log", "ERROR");
+        // The warm-up's thread and the pool's both log. Had one to start SLF4J while the other is at it, it would warn.
+        LoggerFactory.getILoggerFactory();
     }
 
     private final Address address;
@@ -63,7 +66,10 @@ public final class Database implements AutoCloseable {
             config.addDataSourceProperty("socketFactory", UnixSockets.class.getName());
         }
         try {
-            return new Database(address, new HikariDataSource(config));
+            HikariDataSource pool = new HikariDataSource(config);
+            // The first connection is kept, but a command that needs one should not have a spare opened beside it.
+            pool.setMinimumIdle(0);
+            return new Database(address, pool);
         } catch (RuntimeException e) {
             throw DatabaseFailure.of(address, e);
         }
@@ -119,10 +125,12 @@ public final class Database implements AutoCloseable {
     }
 
     private static DSLContext sql(Connection connection) {
-        return DSL.using(
-                connection,
-                SQLDialect.MARIADB,
-                new Settings().withRenderSchema(false).withExecuteLogging(false).withFetchWarnings(false));
+        WarmUp.await();
+        return DSL.using(connection, SQLDialect.MARIADB, settings());
+    }
+
+    static Settings settings() {
+        return new Settings().withRenderSchema(false).withExecuteLogging(false).withFetchWarnings(false);
     }
 
     @Override

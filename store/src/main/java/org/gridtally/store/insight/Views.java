@@ -13,6 +13,7 @@ import org.gridtally.core.report.Dimension;
 import org.gridtally.core.report.Query;
 import org.gridtally.core.time.DayRange;
 import org.gridtally.core.time.Period;
+import org.gridtally.store.db.DayBinding;
 import org.gridtally.store.db.Rows;
 import org.jooq.CommonTableExpression;
 import org.jooq.Condition;
@@ -126,7 +127,7 @@ final class Views {
     }
 
     static Condition within(String dayColumn, DayRange days) {
-        return column(dayColumn).between(days.first(), days.last());
+        return column(dayColumn).between(DayBinding.day(days.first()), DayBinding.day(days.last()));
     }
 
     /** The months that the days touch. */

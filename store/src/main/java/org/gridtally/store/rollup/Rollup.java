@@ -61,7 +61,12 @@ public enum Rollup {
     }
 
     Field<LocalDate> periodStart() {
-        return column("period_start", LocalDate.class);
+        return switch (this) {
+            case VO -> ROLLUP_VO.PERIOD_START;
+            case OWNER -> ROLLUP_OWNER.PERIOD_START;
+            case BIN -> ROLLUP_BIN.PERIOD_START;
+            case NODE -> ROLLUP_NODE.PERIOD_START;
+        };
     }
 
     /** The rows whose period starts on one of the days, in a form that the primary key can serve. */
@@ -78,5 +83,31 @@ public enum Rollup {
                     case NODE -> DSL.noCondition();
                 };
         return leadingColumn.and(periodStart().between(days.first(), days.last()));
+    }
+
+    /**
+     * The rows of a table of usage that hold each of the days exactly once: whole coarse periods, and finer ones at the
+     * edges.
+     *
+     * @param kinds coarsest first, and ending with days
+     */
+    Condition cover(DayRange days, List<Period> kinds) {
+        if (days.isEmpty()) {
+            return DSL.falseCondition();
+        }
+        DayRange whole = days.wholePeriods(kinds.get(0));
+        List<Period> finer = kinds.subList(1, kinds.size());
+        return whole.isEmpty()
+                ? cover(days, finer)
+                : DSL.or(
+                        rows(kinds.get(0), whole),
+                        cover(new DayRange(days.first(), whole.first().minusDays(1)), finer),
+                        cover(new DayRange(whole.last().plusDays(1), days.last()), finer));
+    }
+
+    Condition rows(Period kind, DayRange starts) {
+        return column("period_kind", String.class)
+                .eq(kind.key())
+                .and(periodStart().between(starts.first(), starts.last()));
     }
 }
