@@ -37,9 +37,11 @@ public enum Figure {
     private static final int DECIMALS = 6;
     private static final BigDecimal MS_PER_HOUR = BigDecimal.valueOf(3_600_000);
 
+    private final String key = name().toLowerCase(Locale.ROOT);
+
     /** The spelling in JSON and CSV. */
     public String key() {
-        return name().toLowerCase(Locale.ROOT);
+        return key;
     }
 
     /** Null when nothing was measured under the figure. */

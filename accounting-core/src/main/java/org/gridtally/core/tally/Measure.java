@@ -31,6 +31,8 @@ public enum Measure {
 
     public static final List<Measure> ALL = List.of(values());
 
+    private final String key = name().toLowerCase(Locale.ROOT);
+
     /** Counts fall on the run's last day on both bases. */
     public boolean isCount() {
         return compareTo(CPU_MS) < 0;
@@ -43,6 +45,6 @@ public enum Measure {
 
     /** The name of its column in the rollups. */
     public String column(Basis basis) {
-        return (basis == Basis.SPREAD && !isCount() ? "spread_" : "") + name().toLowerCase(Locale.ROOT);
+        return basis == Basis.SPREAD && !isCount() ? "spread_" + key : key;
     }
 }

@@ -119,6 +119,26 @@ class ReportTest {
     }
 
     @Test
+    void aUsersRowsAreAllFoundInEveryPeriodAndOnBothBases() {
+        for (String period : List.of("day", "week", "month", "year")) {
+            for (String basis : List.of("ended", "spread")) {
+                List<Object> args = new ArrayList<>(List.of(
+                        "report",
+                        "--by=user",
+                        "--user=user1,user3",
+                        "--from=2024-12-15",
+                        "--period",
+                        period,
+                        "--basis",
+                        basis));
+                List<Map<String, Object>> stored = cli.rows(args.toArray());
+                args.add(file);
+                assertThat(stored).as("%s", args).isNotEmpty().isEqualTo(cli.rows(args.toArray()));
+            }
+        }
+    }
+
+    @Test
     void theTableNamesItsPeriodAndSaysWhatIsNotCovered() {
         assertThat(cli.run("report", "--from", "2025-01", "--to", "2025-01")
                         .ok()

@@ -9,7 +9,9 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.gridtally.core.insight.Facts;
@@ -48,12 +50,14 @@ final class Layout {
         Period period = query.period();
         for (Column column : UsageTable.keyColumns(query)) {
             if (period != null && column.key().equals("period")) {
+                Map<String, Table.Labelled> labels = new HashMap<>();
                 layout.add(
                         column,
                         row -> row.get("period") == null
                                 ? null
-                                : new Table.Labelled(
-                                        row.text("period"), period.label(LocalDate.parse(row.text("period")))));
+                                : labels.computeIfAbsent(
+                                        row.text("period"),
+                                        day -> new Table.Labelled(day, period.label(LocalDate.parse(day)))));
             } else {
                 layout.text(column.key(), column.heading());
             }
@@ -144,9 +148,11 @@ final class Layout {
 
     /** The largest first, within each period. */
     static List<Facts> largestFirst(List<Facts> rows, String name) {
+        record Keyed(String period, BigDecimal amount, Facts row) {}
         return rows.stream()
-                .sorted(Comparator.<Facts, String>comparing(row -> row.text("period"))
-                        .thenComparing(row -> row.amount(name), Comparator.reverseOrder()))
+                .map(row -> new Keyed(row.text("period"), row.amount(name), row))
+                .sorted(Comparator.comparing(Keyed::period).thenComparing(Keyed::amount, Comparator.reverseOrder()))
+                .map(Keyed::row)
                 .toList();
     }
 

@@ -18,9 +18,13 @@ public final class SumColumns {
 
     /** The total of each measure, for a query's select list. */
     public static List<Field<BigDecimal>> of(Table<?> table, Basis basis) {
+        return unsummed(table, basis).stream().<Field<BigDecimal>>map(DSL::sum).toList();
+    }
+
+    /** The same measures as each row has them. */
+    public static List<Field<BigDecimal>> unsummed(Table<?> table, Basis basis) {
         return Measure.ALL.stream()
-                .<Field<BigDecimal>>map(measure ->
-                        DSL.sum(Objects.requireNonNull(table.field(measure.column(basis), BigDecimal.class))))
+                .map(measure -> Objects.requireNonNull(table.field(measure.column(basis), BigDecimal.class)))
                 .toList();
     }
 
@@ -28,7 +32,11 @@ public final class SumColumns {
     public static Sums read(ResultSet row, int column) throws SQLException {
         Sums sums = new Sums();
         for (Measure measure : Measure.ALL) {
-            sums.add(measure, row.getBigDecimal(column + measure.ordinal()));
+            if (measure.isScored()) {
+                sums.add(measure, row.getBigDecimal(column + measure.ordinal()));
+            } else {
+                sums.add(measure, row.getLong(column + measure.ordinal()));
+            }
         }
         return sums;
     }

@@ -18,7 +18,6 @@ import org.gridtally.core.report.Query;
 import org.gridtally.core.report.Report;
 import org.gridtally.core.rules.Vo;
 import org.gridtally.core.tally.Measure;
-import org.gridtally.core.tally.Sums;
 import org.gridtally.core.time.DayRange;
 import org.gridtally.core.time.Period;
 import org.gridtally.store.db.Rows;
@@ -27,6 +26,8 @@ import org.gridtally.store.legacy.SumColumns;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.Field;
+import org.jooq.ResultQuery;
+import org.jooq.SelectQuery;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 
@@ -72,33 +73,44 @@ public final class UsageQuery {
 
     private Report run(DSLContext sql) {
         Report report = new Report(query);
-        List<Field<?>> groups =
-                new ArrayList<>(query.by().stream().map(this::field).toList());
-        if (query.period() != null) {
-            groups.add(periodOfRow(query.period()));
-        }
-        List<Field<?>> columns = new ArrayList<>(groups);
-        columns.add(DSL.min(rollup.periodStart()));
-        columns.addAll(SumColumns.of(rollup.table(), query.basis()));
-        Rows.forEach(
-                sql.select(columns)
-                        .from(source())
-                        .where(cover(query.range(), usablePeriods()))
-                        .and(filters())
-                        .groupBy(groups)
-                        .having(DSL.count().gt(0)),
-                row -> {
-                    List<String> keys = new ArrayList<>();
-                    while (keys.size() < query.by().size()) {
-                        keys.add(row.getString(keys.size() + 1));
-                    }
-                    Sums sums = SumColumns.read(row, groups.size() + 2);
-                    report.add(row.getObject(groups.size() + 1, LocalDate.class), keys, sums);
-                });
+        Rows.forEach(sums(sql), row -> {
+            List<String> keys = new ArrayList<>();
+            while (keys.size() < query.by().size()) {
+                keys.add(row.getString(keys.size() + 1));
+            }
+            report.add(row.getObject(keys.size() + 1, LocalDate.class), keys, SumColumns.read(row, keys.size() + 2));
+        });
         if (!report.total().isZero()) {
             report.cover(new DayRange(edgeDay(sql, true), edgeDay(sql, false)));
         }
         return report;
+    }
+
+    /** Rows of the query's keys, a day of their period, and sums. Several can belong to one line of the report. */
+    private ResultQuery<?> sums(DSLContext sql) {
+        List<Field<?>> groups =
+                new ArrayList<>(query.by().stream().map(this::field).toList());
+        SelectQuery<?> select = sql.select(groups)
+                .from(query.filters().containsKey(Dimension.USER) ? lookUps() : source())
+                .where(rollup.cover(query.range(), usablePeriods()), filters())
+                .getQuery();
+        Period period = query.period();
+        if (period != null
+                && rollup.periods().contains(period)
+                && query.by().contains(rollup == Rollup.VO ? Dimension.VO : Dimension.USER)) {
+            // There are nearly as many lines as rows, and the server takes several times as long to group as to send.
+            select.addSelect(rollup.periodStart());
+            select.addSelect(SumColumns.unsummed(rollup.table(), query.basis()));
+            return select;
+        }
+        if (period != null) {
+            groups.add(periodOfRow(period));
+        }
+        select.addSelect(DSL.min(rollup.periodStart()));
+        select.addSelect(SumColumns.of(rollup.table(), query.basis()));
+        select.addGroupBy(groups);
+        select.addHaving(DSL.count().gt(0));
+        return select;
     }
 
     /** The first or last day with usage. The month comes first, so that a rare user costs no scan of all days. */
@@ -126,7 +138,7 @@ public final class UsageQuery {
                 .toList());
         return sql.select(rollup.periodStart())
                 .from(source())
-                .where(rows(period, days), filters(), used)
+                .where(rollup.rows(period, days), filters(), used)
                 .orderBy(
                         first
                                 ? rollup.periodStart().asc()
@@ -143,6 +155,23 @@ public final class UsageQuery {
                         .on(OWNER.OWNER_ID.eq(ROLLUP_OWNER.OWNER_ID))
                         .straightJoin(CLUSTER)
                         .on(CLUSTER.CLUSTER_ID.eq(OWNER.CLUSTER_ID));
+    }
+
+    /** A user has few owners, so their rows are fetched by key. Every period with usage has a row by VO. */
+    private Table<?> lookUps() {
+        Table<?> periods = DSL.selectDistinct(ROLLUP_VO.PERIOD_KIND, ROLLUP_VO.PERIOD_START)
+                .from(ROLLUP_VO)
+                .where(Rollup.VO.cover(query.range(), usablePeriods()))
+                .asTable("periods");
+        return OWNER.straightJoin(CLUSTER)
+                .on(CLUSTER.CLUSTER_ID.eq(OWNER.CLUSTER_ID))
+                .straightJoin(periods)
+                .on(DSL.trueCondition())
+                .straightJoin(ROLLUP_OWNER)
+                .on(
+                        ROLLUP_OWNER.PERIOD_KIND.eq(periods.field(ROLLUP_VO.PERIOD_KIND)),
+                        ROLLUP_OWNER.PERIOD_START.eq(periods.field(ROLLUP_VO.PERIOD_START)),
+                        ROLLUP_OWNER.OWNER_ID.eq(OWNER.OWNER_ID));
     }
 
     private Condition filters() {
@@ -184,26 +213,5 @@ public final class UsageQuery {
                     case YEAR -> List.of(Period.YEAR, Period.MONTH, Period.DAY);
                 };
         return nested.stream().filter(rollup.periods()::contains).toList();
-    }
-
-    /** The rows that hold each of the days exactly once: whole coarse periods, and finer ones at the edges. */
-    private Condition cover(DayRange days, List<Period> periods) {
-        if (days.isEmpty()) {
-            return DSL.falseCondition();
-        }
-        DayRange whole = days.wholePeriods(periods.get(0));
-        List<Period> finer = periods.subList(1, periods.size());
-        return whole.isEmpty()
-                ? cover(days, finer)
-                : DSL.or(
-                        rows(periods.get(0), whole),
-                        cover(new DayRange(days.first(), whole.first().minusDays(1)), finer),
-                        cover(new DayRange(whole.last().plusDays(1), days.last()), finer));
-    }
-
-    private Condition rows(Period period, DayRange starts) {
-        return rollup.column("period_kind", String.class)
-                .eq(period.key())
-                .and(rollup.periodStart().between(starts.first(), starts.last()));
     }
 }
