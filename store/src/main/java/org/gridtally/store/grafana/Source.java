@@ -41,10 +41,13 @@ record Source(List<String> tables, String from) {
         return "SELECT " + columns + "\nFROM " + from;
     }
 
-    /** The query of a graph, in the form that makes Grafana name each series by its label. */
+    /**
+     * The query of a graph, in the form that makes Grafana name each series by its label. It groups by sorting: years of
+     * days would overflow a temporary table to disk.
+     */
     String series(String time, String label, String value) {
         return then("GROUP BY 1, 2 ORDER BY 1, 2")
-                .select(time + " AS time,\n  " + label + " AS metric,\n  " + value + " AS value");
+                .select("SQL_BIG_RESULT " + time + " AS time,\n  " + label + " AS metric,\n  " + value + " AS value");
     }
 
     String select(String columns) {
