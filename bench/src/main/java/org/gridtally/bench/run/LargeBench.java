@@ -17,6 +17,7 @@ import org.gridtally.core.Text;
 import org.gridtally.core.time.DayRange;
 import org.gridtally.store.db.Address;
 import org.gridtally.store.db.Database;
+import org.gridtally.store.grafana.Selection;
 
 /** Five years of a large site: their import, then the commands and the dashboards that read them. */
 final class LargeBench {
@@ -30,13 +31,18 @@ final class LargeBench {
             "report",
             "report --period month --basis spread",
             "report --period week --by cluster,vo",
-            "report --period day --from 2025",
+            "report --period day",
+            "report --period day --user lcms001",
             "report --by user",
             "report --by user --from 2021-03-17 --to 2025-11-12 --basis spread",
             "report --by account,partition --period year",
+            "report --by user --period month",
+            "report --by partition --period week",
             "report --format html",
             "waste",
             "waste --by user",
+            "waste --period day",
+            "waste --by user --period month",
             "efficiency",
             "sizes",
             "failures",
@@ -55,6 +61,7 @@ final class LargeBench {
             "shares",
             "cost",
             "cost --by user",
+            "cost --by user --period month",
             "nodes",
             "trust");
 
@@ -84,9 +91,10 @@ final class LargeBench {
         PanelBench panels = new PanelBench(stage, database);
         // The shorter ranges end within a month, so that they need single days at both edges.
         LocalDate last = LAST_DAY.minusDays(14);
-        panels.run("30 days", new DayRange(last.minusDays(29), last));
-        panels.run("one year", new DayRange(last.minusYears(1).plusDays(1), last));
-        panels.run("five years", YEARS);
+        panels.run("30 days", Selection.of(new DayRange(last.minusDays(29), last)));
+        panels.run("one year", Selection.of(new DayRange(last.minusYears(1).plusDays(1), last)));
+        panels.run("five years", Selection.of(YEARS));
+        panels.run("five years, by day", Selection.of(YEARS).with("period", "day"));
         stage.drop(database);
     }
 

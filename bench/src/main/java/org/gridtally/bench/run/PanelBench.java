@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.gridtally.bench.run.Stage.Timing;
-import org.gridtally.core.time.DayRange;
 import org.gridtally.store.db.Address;
 import org.gridtally.store.db.Database;
 import org.gridtally.store.grafana.Accounts;
@@ -42,11 +41,11 @@ final class PanelBench {
         }
     }
 
-    void run(String title, DayRange days) {
+    void run(String title, Selection chosen) {
         List<Timed> all = new ArrayList<>();
         try (Connection staff = connect(Audience.STAFF);
                 Connection anyone = connect(Audience.PUBLIC)) {
-            Selection selection = Selection.of(days).withUserAndJob(staff);
+            Selection selection = chosen.withUserAndJob(staff);
             for (PanelQuery query : Dashboards.queries()) {
                 Connection connection = query.audience() == Audience.STAFF ? staff : anyone;
                 String sql = selection.expand(query);
