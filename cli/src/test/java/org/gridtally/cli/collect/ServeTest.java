@@ -121,13 +121,16 @@ class ServeTest {
             eventually(() -> assertThat(reports.resolve("day-2025-03-02-by-vo.csv"))
                     .content()
                     .contains("atlas,2,"));
+            // Each format is a file of its own, and a stop leaves the rest to the next start.
+            String table = cli.run("report", "--from", "2025-03", "--to", "2025-03")
+                    .ok()
+                    .out();
+            eventually(
+                    () -> assertThat(reports.resolve("month-2025-03-by-vo.txt")).hasContent(table));
             serving.terminate();
             assertThat(Files.getAttribute(reports.resolve("day-2025-03-03-by-vo.csv"), "lastModifiedTime"))
                     .isEqualTo(untouched);
         }
-        assertThat(reports.resolve("month-2025-03-by-vo.txt"))
-                .hasContent(cli.run("report", "--from", "2025-03", "--to", "2025-03")
-                        .out());
     }
 
     private String row(int id, int daysAgo) {
