@@ -54,6 +54,8 @@ class WarmUpTest {
 
         List<String> initialised = Files.readAllLines(log).stream()
                 .filter(line -> line.contains(" Initializing '"))
+                // The JVM pads a thread's id to the widest that it has logged.
+                .map(line -> line.replaceFirst(" *]", "]"))
                 .toList();
         String mainThread = initialised.stream()
                 .filter(line -> line.contains("'org/gridtally/cli/Main'"))
